@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(eddy VERSION 0.1.0 DESCRIPTION "Netty's reactor, built in C++20 on epoll" LANGUAGES CXX)
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    message(FATAL_ERROR "Eddy is built on epoll, which only Linux has. "
+                        "On ${CMAKE_SYSTEM_NAME}, use a Linux container, a virtual machine or WSL 2.")
+endif()
+
+option(EDDY_BUILD_DEMOS "Build the chapters' demos" ${PROJECT_IS_TOP_LEVEL})
+option(EDDY_BUILD_TESTS "Build the tests, which need the demos" ${EDDY_BUILD_DEMOS})
+option(EDDY_WERROR "Treat warnings as errors" OFF)
+set(EDDY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/common/cmake")
+include(EddySettings)
+include(EddyPackages)
+include(EddyChapter)
+
+add_subdirectory(common)
+
+file(GLOB chapters CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/chapters/[0-9][0-9]-*")
+set(layer eddy_common)
+foreach(chapter IN LISTS chapters)
+    eddy_add_chapter("${chapter}" ON_TOP_OF ${layer} LAYER layer)
+endforeach()
+
+add_library(eddy INTERFACE)
+target_link_libraries(eddy INTERFACE ${layer})
+add_library(eddy::eddy ALIAS eddy)
+
+if(EDDY_BUILD_TESTS)
+    add_subdirectory(tests)
+endif()

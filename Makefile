@@ -1,0 +1,69 @@
+# The commands that you type. CMake does the building; `make help` lists what is here.
+
+BUILD ?= build
+CH ?=
+ARGS ?=
+CMAKE_ARGS ?=
+
+# One job a core, but no more than the free memory allows at 700 MB a compiler.
+JOBS ?= $(shell awk -v cores="$$(nproc)" '/^MemAvailable/ { n = int($$2 / 700000); \
+	print (n < 1 ? 1 : n > cores ? cores : n) }' /proc/meminfo 2>/dev/null || echo 2)
+
+chapters := $(notdir $(sort $(wildcard chapters/[0-9][0-9]-*)))
+core := $(wordlist 1,6,$(chapters))
+
+# CH may be 3, 03 or 03-spin-rebuild.
+chapter := $(filter $(CH) $(CH)-% 0$(CH)-%,$(chapters))
+number := $(firstword $(subst -, ,$(chapter)))
+ifneq ($(CH),)
+ifneq ($(words $(chapter)),1)
+$(error There is no chapter '$(CH)'. The chapters are: $(chapters))
+endif
+endif
+
+MAKEFLAGS += --no-print-directory
+# The build reports on standard error, so that standard output is the demo's alone.
+build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(JOBS) $(1) >&2
+
+.PHONY: all run serve test sanitize format clean help tools
+
+all: $(BUILD)/Makefile ## Build everything, optimised, into build/
+	@$(call build)
+
+run: $(BUILD)/Makefile ## Play the core chapters' demos, or one: make run CH=3 ARGS=--help
+	$(if $(ARGS),$(if $(CH),,$(error ARGS are for one demo. Say which, as in: make run CH=2 ARGS=--help)))
+	@set -e; for name in $(or $(chapter),$(core)); do \
+		$(call build,--target ch$$name); echo >&2; "$(BUILD)/bin/ch$$name" $(ARGS); done
+
+serve: $(BUILD)/Makefile ## Run a chapter's server: make serve CH=5 ARGS='--port 7000'
+	$(if $(CH),,$(error Say which chapter's server, as in: make serve CH=5))
+	@$(call build,--target ch$(chapter))
+	@exec "$(BUILD)/bin/ch$(chapter)" serve $(ARGS)
+
+test: $(BUILD)/Makefile ## Build and run all the tests, or one chapter's: make test CH=3
+	@$(call build,$(if $(CH),--target test-$(number)))
+	@ctest --test-dir "$(BUILD)" --output-on-failure --no-tests=error --parallel $(JOBS) \
+		$(if $(CH),--tests-regex '^test-$(number)$$')
+
+sanitize: ## Run the tests under the address, undefined-behaviour and thread sanitizers
+	@$(MAKE) test BUILD="$(BUILD)/asan" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=address,undefined"
+	@$(MAKE) test BUILD="$(BUILD)/tsan" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=thread"
+debug = $(CMAKE_ARGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DCMAKE_UNITY_BUILD=ON
+
+format: ## Lay out every source file with clang-format
+	@find chapters common tests -name '*.[ch]pp' | xargs $(CLANG_FORMAT) -i
+CLANG_FORMAT ?= clang-format-22
+
+clean: ## Delete build/
+	rm -rf "$(BUILD)"
+
+help: ## List these commands
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+
+$(BUILD)/Makefile: | tools
+	@cmake -S . -B "$(BUILD)" -G "Unix Makefiles" -DCMAKE_TARGET_MESSAGES=OFF $(CMAKE_ARGS) >&2
+
+tools:
+	@{ command -v cmake && command -v $(firstword $(CXX)) || { command -v cmake && command -v c++; }; } >/dev/null || { \
+		echo "Eddy needs a C++ compiler and CMake. On Debian or Ubuntu: sudo apt-get install g++ cmake" >&2; \
+		exit 1; }

@@ -1,0 +1,36 @@
+eddy_add_layer(eddy_common "" "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(eddy_common PUBLIC Threads::Threads)
+
+if(EDDY_BUILD_DEMOS)
+    # What demos and tests share: a plain client, measurements and the look of the output.
+    file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+    add_library(eddy_common_pieces STATIC ${sources})
+    target_include_directories(eddy_common_pieces PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(eddy_common_pieces PUBLIC eddy_common)
+
+    file(GLOB sources CONFIGURE_DEPENDS demo/*.cpp)
+    add_library(eddy_demo STATIC ${sources})
+    target_link_libraries(eddy_demo PUBLIC eddy_common_pieces PRIVATE eddy_cli11)
+    # CLI11 is slow to optimise, and it runs once.
+    set_source_files_properties(demo/app.cpp PROPERTIES COMPILE_OPTIONS -O0
+                                                        SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
+
+if(EDDY_BUILD_TESTS)
+    file(GLOB sources CONFIGURE_DEPENDS testing/*.cpp)
+    add_library(eddy_testing STATIC ${sources})
+    target_link_libraries(eddy_testing PUBLIC eddy_common_pieces eddy_doctest)
+    target_compile_options(eddy_testing PRIVATE -O0)
+    target_compile_definitions(eddy_testing PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+                                                   DOCTEST_CONFIG_USE_STD_HEADERS)
+    set_source_files_properties(testing/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+    # The linker sends these calls through testing/system_faults.cpp, so that a test can make
+    # them fail while the library itself has no hook for it.
+    foreach(call accept4 epoll_create1 epoll_ctl epoll_wait getaddrinfo recv send sendmsg)
+        target_link_options(eddy_testing PUBLIC "LINKER:--wrap=${call}")
+    endforeach()
+    target_link_options(eddy_testing PUBLIC "LINKER:--undefined=__wrap_recv")
+
+    eddy_add_tests(test-common "${CMAKE_CURRENT_SOURCE_DIR}/tests")
+endif()

@@ -1,0 +1,81 @@
+# Turns a chapter's folder into targets. For chapters/03-spin-rebuild they are:
+#
+#   eddy_ch03           the layer, from include/ and src/; it links the layer before it
+#   eddy_ch03_pieces    demo/ without main.cpp: teaching code that tests and later demos use too
+#   ch03-spin-rebuild   the demo
+#   test-03             the chapter's tests
+
+# A doctest binary from the .cpp files in `directory`, which CTest runs under the same name.
+function(eddy_add_tests name directory)
+    file(GLOB sources CONFIGURE_DEPENDS "${directory}/*.cpp")
+    if(NOT sources)
+        return()
+    endif()
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE eddy_testing ${ARGN})
+    # Optimising a test case takes longer than running it.
+    target_compile_options(${name} PRIVATE -O0)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+endfunction()
+
+# Gives `layer` an <eddy/eddy.hpp> that includes every public header up to its chapter.
+function(eddy_add_umbrella layer below directory)
+    file(GLOB own CONFIGURE_DEPENDS RELATIVE "${directory}/include" "${directory}/include/eddy/*.hpp")
+    set(headers "")
+    if(below)
+        get_target_property(headers ${below} EDDY_PUBLIC_HEADERS)
+    endif()
+    list(APPEND headers ${own})
+    set_target_properties(${layer} PROPERTIES EDDY_PUBLIC_HEADERS "${headers}")
+
+    list(JOIN headers ">\n#include <" includes)
+    set(generated "${PROJECT_BINARY_DIR}/include/${layer}")
+    file(CONFIGURE OUTPUT "${generated}/eddy/eddy.hpp" CONTENT "#pragma once\n\n#include <${includes}>\n")
+    target_include_directories(${layer} PUBLIC "$<BUILD_INTERFACE:${generated}>")
+endfunction()
+
+# The library part of `directory`. `below` is the layer that it builds on, if any.
+function(eddy_add_layer layer below directory)
+    file(GLOB sources CONFIGURE_DEPENDS "${directory}/src/*.cpp")
+    add_library(${layer} STATIC ${sources})
+    target_compile_features(${layer} PUBLIC cxx_std_20)
+    target_include_directories(${layer} PUBLIC "$<BUILD_INTERFACE:${directory}/include>")
+    target_link_libraries(${layer} PUBLIC ${below})
+    eddy_add_umbrella(${layer} "${below}" "${directory}")
+endfunction()
+
+# Adds the chapter in `directory`, and stores its layer's name in the variable named by LAYER.
+function(eddy_add_chapter directory)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "ON_TOP_OF;LAYER" "")
+    cmake_path(GET directory FILENAME name)
+    string(SUBSTRING "${name}" 0 2 number)
+    set(layer eddy_ch${number})
+    set(${arg_LAYER} ${layer} PARENT_SCOPE)
+
+    eddy_add_layer(${layer} ${arg_ON_TOP_OF} "${directory}")
+    if(NOT EDDY_BUILD_DEMOS)
+        return()
+    endif()
+
+    file(GLOB pieces CONFIGURE_DEPENDS "${directory}/demo/*.cpp")
+    list(FILTER pieces EXCLUDE REGEX "/main\\.cpp$")
+    add_library(${layer}_pieces STATIC ${pieces})
+    target_include_directories(${layer}_pieces PUBLIC "${directory}/demo")
+    target_link_libraries(${layer}_pieces PUBLIC ${layer} ${arg_ON_TOP_OF}_pieces)
+
+    add_executable(ch${name} "${directory}/demo/main.cpp")
+    target_link_libraries(ch${name} PRIVATE ${layer}_pieces eddy_demo)
+    set_property(GLOBAL APPEND PROPERTY EDDY_DEMOS ch${name})
+
+    if(EDDY_BUILD_TESTS)
+        eddy_add_tests(test-${number} "${directory}/tests" ${layer}_pieces)
+        # A chapter's tests may use the fixtures of the chapters before it.
+        set_property(GLOBAL APPEND PROPERTY EDDY_FIXTURES "${directory}/tests")
+        get_property(fixtures GLOBAL PROPERTY EDDY_FIXTURES)
+        if(TARGET test-${number})
+            target_include_directories(test-${number} PRIVATE ${fixtures})
+        endif()
+    endif()
+endfunction()

@@ -1,0 +1,33 @@
+#include "demo/serving.hpp"
+
+#include <poll.h>
+#include <sys/signalfd.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "support/peer.hpp"
+
+namespace eddy::demo {
+
+Serving::Serving(const SocketAddress& address) : address_{address} {
+    sigset_t stops;
+    ::sigemptyset(&stops);
+    ::sigaddset(&stops, SIGINT);
+    ::sigaddset(&stops, SIGTERM);
+    ::pthread_sigmask(SIG_BLOCK, &stops, nullptr);
+    signals_ = detail::FileDescriptor::from("signalfd", ::signalfd(-1, &stops, SFD_CLOEXEC));
+}
+
+void Serving::announce(const SocketAddress& bound) {
+    std::printf("listening on %s\n", bound.toString().c_str());
+    std::fflush(stdout);
+}
+
+void Serving::runUntilStopped(const SocketAddress& bound) const {
+    announce(bound);
+    while (!support::waitFor(stopSignal(), POLLIN, std::chrono::hours{24})) {
+    }
+}
+
+}  // namespace eddy::demo

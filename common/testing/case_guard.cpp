@@ -1,0 +1,58 @@
+#include "testing/case_guard.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include <doctest/doctest.h>
+
+#include "support/resources.hpp"
+
+namespace eddy::testing {
+namespace {
+
+constexpr unsigned kSecondsPerCase = 240;
+
+class CaseGuard final : public doctest::IReporter {
+public:
+    explicit CaseGuard(const doctest::ContextOptions& /*options*/) {}
+
+    void test_case_start(const doctest::TestCaseData& test) override {
+        name_ = test.m_name;
+        descriptors_ = support::openDescriptors();
+        ::alarm(kSecondsPerCase);  // the last resort for a deadlock: SIGALRM ends the process
+    }
+
+    void test_case_end(const doctest::CurrentTestCaseStats& stats) override {
+        ::alarm(0);
+        if (stats.testCaseSuccess && support::openDescriptors() > descriptors_) {
+            std::printf("FAILED: \"%s\" left a descriptor open\n", name_);
+            std::fflush(stdout);
+            std::_Exit(EXIT_FAILURE);
+        }
+    }
+
+    void report_query(const doctest::QueryData& /*query*/) override {}
+    void test_run_start() override {}
+    void test_run_end(const doctest::TestRunStats& /*stats*/) override {}
+    void test_case_reenter(const doctest::TestCaseData& /*test*/) override {}
+    void test_case_exception(const doctest::TestCaseException& /*exception*/) override {}
+    void subcase_start(const doctest::SubcaseSignature& /*subcase*/) override {}
+    void subcase_end() override {}
+    void log_assert(const doctest::AssertData& /*assertion*/) override {}
+    void log_message(const doctest::MessageData& /*message*/) override {}
+    void test_case_skipped(const doctest::TestCaseData& /*test*/) override {}
+
+private:
+    const char* name_ = "";
+    std::size_t descriptors_ = 0;
+};
+
+}  // namespace
+
+void installCaseGuard() {
+    doctest::registerReporter<CaseGuard>("case-guard", 1, /*isReporter=*/false);
+}
+
+}  // namespace eddy::testing
