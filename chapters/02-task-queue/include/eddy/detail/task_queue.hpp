@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <vector>
+
+#include <eddy/task.hpp>
+
+namespace eddy::detail {
+
+/// First in, first out. Any thread may offer; one thread takes.
+///
+/// The taker swaps out everything that has been offered and works through it privately, so it
+/// takes the lock once a batch and not once a task.
+class TaskQueue {
+public:
+    /// When an offer may be turned down.
+    enum class Refuse : std::uint8_t { IfFullOrClosed, IfClosed, Never };
+    enum class Answer : std::uint8_t { Accepted, Full, Closed };
+
+    explicit TaskQueue(std::size_t capacity) noexcept : capacity_{capacity} {}
+
+    /// Moves from `task` only if it accepts it.
+    Answer offer(Task& task, Refuse refuse);
+
+    /// The oldest task, or an empty one. The taker only.
+    Task poll();
+
+    /// Tasks that are already in the queue stay there.
+    void close();
+    bool isClosed() const noexcept { return closed_; }
+
+    std::size_t size() const noexcept;
+    std::size_t capacity() const noexcept { return capacity_; }
+
+    /// How many tasks have been taken so far.
+    std::size_t taken() const noexcept { return taken_.load(std::memory_order_acquire); }
+
+private:
+    void takeNextBatch();
+
+    const std::size_t capacity_;
+
+    std::mutex mutex_;
+    std::vector<Task> incoming_;
+    std::atomic<std::size_t> offered_{0};
+    std::atomic<bool> closed_{false};
+
+    std::vector<Task> batch_;
+    std::size_t nextInBatch_ = 0;
+    std::atomic<std::size_t> taken_{0};
+};
+
+}  // namespace eddy::detail

@@ -1,0 +1,52 @@
+#include <utility>
+
+#include <eddy/detail/task_queue.hpp>
+
+namespace eddy::detail {
+
+TaskQueue::Answer TaskQueue::offer(Task& task, Refuse refuse) {
+    const std::scoped_lock lock{mutex_};
+    if (closed_ && refuse != Refuse::Never) {
+        return Answer::Closed;
+    }
+    if (refuse == Refuse::IfFullOrClosed && size() >= capacity_) {
+        return Answer::Full;
+    }
+    incoming_.push_back(std::move(task));
+    ++offered_;
+    return Answer::Accepted;
+}
+
+Task TaskQueue::poll() {
+    if (nextInBatch_ == batch_.size()) {
+        if (size() == 0) {
+            return {};
+        }
+        takeNextBatch();
+    }
+    taken_.store(taken() + 1, std::memory_order_release);
+    return std::move(batch_[nextInBatch_++]);
+}
+
+void TaskQueue::takeNextBatch() {
+    constexpr std::size_t kWorthKeeping = 1024;
+    if (batch_.capacity() > kWorthKeeping && batch_.size() < batch_.capacity() / 4) {
+        batch_ = std::vector<Task>{};  // a burst has passed: give its memory back
+    }
+    batch_.clear();
+    nextInBatch_ = 0;
+    const std::scoped_lock lock{mutex_};
+    batch_.swap(incoming_);
+}
+
+void TaskQueue::close() {
+    const std::scoped_lock lock{mutex_};
+    closed_ = true;
+}
+
+std::size_t TaskQueue::size() const noexcept {
+    const std::size_t gone = taken();  // read first, so that it cannot be the larger
+    return offered_ - gone;
+}
+
+}  // namespace eddy::detail
