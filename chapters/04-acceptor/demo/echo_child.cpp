@@ -1,0 +1,31 @@
+#include "echo_child.hpp"
+
+namespace eddy::ch04 {
+
+using Next = ch01::Echo::Next;
+
+EchoChild::EchoChild(detail::AcceptedSocket accepted, Narrator narrate)
+    : NioTransport{*this, detail::Ops::Read}, narrate_{std::move(narrate)} {
+    adopt(std::move(accepted.socket), accepted.remote);
+}
+
+void EchoChild::onActive() {
+    narrate_("doBeginRead: the child asks for bytes");
+    beginRead();
+}
+
+void EchoChild::read() {
+    narrate_("the child reads");
+    waitFor(echo_.onReadable(socket()));
+}
+
+void EchoChild::waitFor(Next next) {
+    if (next == Next::Close) {
+        close();
+        return;
+    }
+    setWriteInterest(next == Next::Write);
+    untilSent_ = next == Next::Write ? pauseReading() : ReadPause{};
+}
+
+}  // namespace eddy::ch04

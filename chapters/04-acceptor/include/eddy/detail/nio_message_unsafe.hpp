@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include <eddy/detail/nio_transport.hpp>
+
+namespace eddy::detail {
+
+/// The transport of a listening socket. To read is to accept, and each message is a new channel.
+class NioMessageUnsafe final : public NioTransport {
+public:
+    /// Wraps an accepted socket in a channel. It runs on the listener's loop.
+    using ChildFactory = std::function<Message(AcceptedSocket)>;
+
+    /// Even in a flood of connections, the loop gets to its other keys and its tasks.
+    static constexpr std::size_t kMaxAcceptsPerPass = 16;
+
+    /// After a failure it stops accepting for `pause`. With a pause of zero, it spins.
+    NioMessageUnsafe(TransportListener& listener, ChildFactory makeChild,
+                     Duration pause = std::chrono::seconds{1});
+
+    /// How many connections the kernel may hold for us. It is read at bind.
+    void setBacklog(int backlog) noexcept { backlog_ = backlog; }
+    int backlog() const noexcept { return backlog_; }
+
+private:
+    void doBind(const SocketAddress& address) override;
+    void read() override;
+    std::exception_ptr acceptBatch(std::vector<Message>& children);
+    void handleError(const std::exception_ptr& error);
+
+    ChildFactory makeChild_;
+    Duration pause_;
+    int backlog_;
+};
+
+}  // namespace eddy::detail

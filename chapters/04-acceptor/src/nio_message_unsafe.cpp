@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <climits>
+
+#include <eddy/detail/nio_message_unsafe.hpp>
+#include <eddy/detail/trace.hpp>
+#include <eddy/errors.hpp>
+
+namespace eddy::detail {
+namespace {
+
+/// Linux reports a waiting connection's own trouble as the result of accept(2). That connection
+/// is gone, and the listener is fine.
+bool concernsOneConnection(const std::system_error& error) {
+    constexpr std::array kErrors{ECONNABORTED, EPROTO, EPERM,        ENETDOWN,   ENOPROTOOPT,
+                                 EHOSTDOWN,    ENONET, EHOSTUNREACH, EOPNOTSUPP, ENETUNREACH};
+    return std::ranges::find(kErrors, error.code().value()) != kErrors.end();
+}
+
+}  // namespace
+
+NioMessageUnsafe::NioMessageUnsafe(TransportListener& listener, ChildFactory makeChild,
+                                   Duration pause)
+    : NioTransport{listener, Ops::Accept},
+      makeChild_{std::move(makeChild)},
+      pause_{pause},
+      backlog_{INT_MAX} {        // the kernel cuts it to net.core.somaxconn
+    setOption(kSoReuseAddr, 1);  // so that a restart need not wait for the old connections to go
+}
+
+void NioMessageUnsafe::doBind(const SocketAddress& address) {
+    Socket socket = newSocket(address.family());
+    socket.bind(address);
+    socket.listen(backlog_);
+    adopt(std::move(socket));
+}
+
+void NioMessageUnsafe::read() {
+    std::vector<Message> children;
+    const std::exception_ptr error = acceptBatch(children);
+    EDDY_TRACE("accept", {"channel", id()}, {"connections", children.size()});
+    for (Message& child : children) {
+        deliver(std::move(child));
+    }
+    listener().onReadComplete();
+    if (error) {
+        handleError(error);  // last, so that it cannot cost us the connections that came before it
+    }
+}
+
+std::exception_ptr NioMessageUnsafe::acceptBatch(std::vector<Message>& children) {
+    const std::size_t limit = continueReading() ? kMaxAcceptsPerPass : 1;
+    for (std::size_t attempt = 0; attempt < limit; ++attempt) {
+        try {
+            std::optional<AcceptedSocket> accepted = socket().accept();
+            if (!accepted) {
+                break;
+            }
+            children.push_back(makeChild_(std::move(*accepted)));
+        } catch (const std::system_error& error) {
+            if (!concernsOneConnection(error)) {
+                return std::current_exception();
+            }
+        } catch (...) {
+            return std::current_exception();
+        }
+    }
+    return nullptr;
+}
+
+void NioMessageUnsafe::handleError(const std::exception_ptr& error) {
+    const bool mayPass = holds<std::system_error>(error);
+    if (mayPass && pause_ > Duration::zero()) {
+        // The connection that we could not accept is still waiting, so the socket is still ready.
+        loop()->schedule([pause = pauseReading()]() mutable { pause.release(); }, pause_);
+    }
+    listener().onError(error);
+    if (!mayPass) {
+        close({}, error);
+    }
+}
+
+}  // namespace eddy::detail
