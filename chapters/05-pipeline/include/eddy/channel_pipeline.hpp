@@ -1,0 +1,119 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <eddy/channel_handler_context.hpp>
+
+namespace eddy {
+
+namespace detail {
+class Head;
+}
+
+/// A channel's handlers: one doubly linked list, with a head that does the I/O and a tail that
+/// catches what nobody wanted.
+///
+/// A handler is given as a `shared_ptr` or a `unique_ptr`. One that has no name is called
+/// `Type#0`, `Type#1` and so on. `handlerAdded` runs at once, or at registration if that is still
+/// to come; until then, events skip the handler. A channel that has finished closing has no
+/// handlers, and drops any that it is given.
+///
+/// Any thread may change the list. On the channel's loop the change is made at once, and a
+/// mistake (a name that is taken or unknown, a handler used twice) throws std::invalid_argument.
+/// From elsewhere the change is queued, and a mistake goes to `exceptionCaught`.
+class ChannelPipeline final : public ChannelInboundInvoker, public ChannelOutboundInvoker {
+public:
+    ~ChannelPipeline();
+
+    /// Makes a `Handler` from `arguments`, and adds it.
+    template <std::derived_from<ChannelHandler> Handler, typename... Arguments>
+    ChannelPipeline& addFirst(Arguments&&... arguments) {
+        return addFirst(std::make_shared<Handler>(std::forward<Arguments>(arguments)...));
+    }
+
+    template <std::derived_from<ChannelHandler> Handler, typename... Arguments>
+    ChannelPipeline& addLast(Arguments&&... arguments) {
+        return addLast(std::make_shared<Handler>(std::forward<Arguments>(arguments)...));
+    }
+
+    ChannelPipeline& addFirst(detail::NewHandler handler) {
+        return addFirst({}, std::move(handler));
+    }
+    ChannelPipeline& addLast(detail::NewHandler handler) { return addLast({}, std::move(handler)); }
+    ChannelPipeline& addFirst(std::string name, detail::NewHandler handler);
+    ChannelPipeline& addLast(std::string name, detail::NewHandler handler);
+    ChannelPipeline& addBefore(std::string base, std::string name, detail::NewHandler handler);
+    ChannelPipeline& addAfter(std::string base, std::string name, detail::NewHandler handler);
+
+    /// Adds a handler whose callbacks run on one of `group`'s threads, and not on the loop.
+    ChannelPipeline& addLast(const detail::HandlerHost& group, detail::NewHandler handler);
+    ChannelPipeline& addLast(const detail::HandlerHost& group, std::string name,
+                             detail::NewHandler handler);
+
+    /// A handler may remove itself in a callback, and still pass the event on afterwards.
+    ChannelPipeline& remove(std::string name);
+    ChannelPipeline& remove(const ChannelHandler& handler);
+
+    /// Adds the new handler, then removes the old. What the old one still passes on, in either
+    /// direction, goes to the new one.
+    ChannelPipeline& replace(std::string oldName, std::string newName, detail::NewHandler handler);
+
+    /// The first handler that is a `Handler`, or null. The channel's loop only.
+    template <std::derived_from<ChannelHandler> Handler>
+    std::shared_ptr<Handler> get() const {
+        for (const Node& node : nodes()) {
+            if (auto handler = std::dynamic_pointer_cast<Handler>(node->handler_)) {
+                return handler;
+            }
+        }
+        return nullptr;
+    }
+
+    /// The handlers' names from head to tail. The channel's loop only.
+    std::vector<std::string> names() const;
+
+    /// Any thread.
+    Channel& channel() const noexcept { return head_->channel(); }
+
+private:
+    friend class Channel;
+    friend class detail::Head;
+
+    using Node = std::shared_ptr<ChannelHandlerContext>;
+    enum class Stage : std::uint8_t { BeforeRegistration, Live, Destroyed };
+
+    ChannelPipeline(Node head, Node tail);
+
+    ChannelHandler& headHandler() const noexcept { return *head_->handler_; }
+
+    // channel_pipeline.cpp: the list
+    template <typename Edit>
+    ChannelPipeline& edit(Edit change);
+    std::vector<Node> nodes() const;
+    Node find(std::string_view name) const;
+    Node require(std::string_view name) const;
+    Node newNode(std::string name, detail::NewHandler handler,
+                 const Node& replaced = nullptr) const;
+    static void linkAfter(const Node& prev, const Node& node);
+    static void unlink(const Node& node);
+
+    // handler_lifecycle.cpp: handlerAdded and handlerRemoved
+    void insertAfter(const Node& prev, const Node& node);
+    void callHandlerAdded(const Node& node);
+    void removeNode(const Node& node);
+    void replaceNode(const Node& old, const Node& fresh);
+    void callHandlerRemoved(const Node& node);
+    void addPendingHandlers();
+    static void releaseLater(const Node& node);
+    void destroy();
+
+    const Node head_;
+    const Node tail_;
+    Stage stage_ = Stage::BeforeRegistration;
+};
+
+}  // namespace eddy

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include <eddy/byte_buf.hpp>
+#include <eddy/message.hpp>
+
+namespace eddy::detail {
+
+/// The bytes that a buffer or a string holds. Any other message counts as 8, as in Netty.
+std::size_t sizeOf(const Message& message);
+
+/// A message in a few characters: up to 32 bytes in quotes, a count such as 520B, or a type.
+std::string summarize(const Message& message);
+
+/// The buffer in a message that has reached a socket. Throws UnsupportedOperationException.
+ByteBuf& bytesToWrite(Message& message);
+
+}  // namespace eddy::detail

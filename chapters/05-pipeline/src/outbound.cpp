@@ -1,0 +1,144 @@
+// How an outbound operation gets from one handler to the one before it.
+
+#include <eddy/channel.hpp>
+#include <eddy/detail/handler_errors.hpp>
+#include <eddy/detail/messages.hpp>
+#include <eddy/detail/trace.hpp>
+
+namespace eddy {
+namespace {
+
+using detail::Event;
+
+/// The loop has ended, and it closed the channel before it did.
+void completeWithoutLoop(Event event, const ChannelPromise& promise) {
+    if (event == Event::Close) {
+        promise.trySuccess();
+    } else {
+        promise.tryFailure(std::make_exception_ptr(ClosedChannelException{}));
+    }
+}
+
+}  // namespace
+
+ChannelHandlerContext& ChannelHandlerContext::findContextOutbound(Event event) const noexcept {
+    ChannelHandlerContext* ctx = prev_.get();
+    while (!ctx->takes(event)) {  // the head takes every operation, so this ends
+        ctx = ctx->prev_.get();
+    }
+    return *ctx;
+}
+
+template <auto Callback>
+void ChannelHandlerContext::passOutbound(Event event) {
+    if (!channel_->inEventLoop()) [[unlikely]] {
+        hopToLoop([event](auto& ctx) { ctx.template passOutbound<Callback>(event); });
+        return;
+    }
+    ChannelHandlerContext& prev = findContextOutbound(event);
+    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", prev.name_});
+    try {
+        (prev.receiver_->*Callback)(prev);
+    } catch (...) {
+        prev.handleCurrentException(event);
+    }
+}
+
+template <auto Callback, typename... Arguments>
+void ChannelHandlerContext::passOutbound(Event event, const ChannelPromise& promise,
+                                         Arguments&&... arguments) {
+    if (!channel_->inEventLoop()) [[unlikely]] {
+        const bool queued = hopToLoop(
+            [event, promise, ... kept = std::forward<Arguments>(arguments)](auto& ctx) mutable {
+                ctx.template passOutbound<Callback>(event, promise, std::move(kept)...);
+            });
+        if (!queued) {
+            completeWithoutLoop(event, promise);
+        }
+        return;
+    }
+    ChannelHandlerContext& prev = findContextOutbound(event);
+    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", prev.name_});
+    try {
+        (prev.receiver_->*Callback)(prev, std::forward<Arguments>(arguments)..., promise);
+    } catch (...) {
+        detail::failOperation(*channel_, promise, detail::blameCurrentException(prev));
+    }
+}
+
+void ChannelHandlerContext::passWrite(Message&& message, const ChannelPromise& promise) {
+    if (channel_->inEventLoop()) [[likely]] {
+        passOutbound<&ChannelHandler::write>(Event::Write, promise, std::move(message));
+        return;
+    }
+    // A write takes up memory while it waits in the loop's queue, so the writer is told of it.
+    const std::size_t size = detail::sizeOf(message);
+    channel_->unsafe().writer->onWriteQueued(size);
+    const bool queued = hopToLoop([size, promise, message = std::move(message)](auto& ctx) mutable {
+        ctx.passWrite(std::move(message), promise);
+        ctx.channel().unsafe().writer->onWriteFinished(size);
+    });
+    if (!queued) {
+        completeWithoutLoop(Event::Write, promise);
+    }
+}
+
+ChannelPromise ChannelOutboundInvoker::newPromise() {
+    Channel& channel = origin_->channel();
+    const bool hasLoop = channel.unsafe().transport->loop() != nullptr;
+    return {hasLoop ? Promise<void>{origin_->executor()} : Promise<void>::unbound(),
+            channel.shared_from_this()};
+}
+
+ChannelFuture ChannelOutboundInvoker::bind(const SocketAddress& local,
+                                           const ChannelPromise& promise) {
+    origin_->passOutbound<&ChannelHandler::bind>(Event::Bind, promise, local);
+    return promise.future();
+}
+
+ChannelFuture ChannelOutboundInvoker::connect(const SocketAddress& remote,
+                                              const ChannelPromise& promise) {
+    origin_->passOutbound<&ChannelHandler::connect>(Event::Connect, promise, remote);
+    return promise.future();
+}
+
+void ChannelOutboundInvoker::read() {
+    origin_->passOutbound<&ChannelHandler::read>(Event::Read);
+}
+
+void ChannelOutboundInvoker::write(Message&& message) {
+    origin_->passWrite(std::move(message), {});
+}
+
+ChannelFuture ChannelOutboundInvoker::write(Message&& message, const ChannelPromise& promise) {
+    ChannelFuture future = promise.future();  // first: a listener may destroy the caller's promise
+    origin_->passWrite(std::move(message), promise);
+    return future;
+}
+
+void ChannelOutboundInvoker::flush() {
+    origin_->passOutbound<&ChannelHandler::flush>(Event::Flush);
+}
+
+void ChannelOutboundInvoker::writeAndFlush(Message&& message) {
+    write(std::move(message));
+    flush();
+}
+
+ChannelFuture ChannelOutboundInvoker::writeAndFlush(Message&& message,
+                                                    const ChannelPromise& promise) {
+    ChannelFuture future = write(std::move(message), promise);
+    flush();
+    return future;
+}
+
+ChannelFuture ChannelOutboundInvoker::close() {
+    return close(newPromise());
+}
+
+ChannelFuture ChannelOutboundInvoker::close(const ChannelPromise& promise) {
+    origin_->passOutbound<&ChannelHandler::close>(Event::Close, promise);
+    return promise.future();
+}
+
+}  // namespace eddy
