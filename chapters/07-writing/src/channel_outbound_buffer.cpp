@@ -1,0 +1,71 @@
+#include <algorithm>
+
+#include <eddy/detail/channel_outbound_buffer.hpp>
+#include <eddy/detail/handler_errors.hpp>
+
+namespace eddy::detail {
+
+void ChannelOutboundBuffer::addMessage(ByteBuf&& bytes, const Promise<void>& promise) {
+    const std::size_t counted = bytes.readableBytes() + kEntryOverhead;
+    entries_.push_back({std::move(bytes), promise, counted});
+    pending_.add(counted);
+}
+
+ChannelOutboundBuffer::Gathered ChannelOutboundBuffer::gather(std::span<iovec> room,
+                                                              std::size_t maxBytes) const noexcept {
+    std::size_t count = 0;
+    std::size_t total = 0;
+    for (std::size_t i = first_; i < firstUnflushed_ && count < room.size(); ++i) {
+        const std::string_view bytes = entries_[i].bytes.view();
+        if (total > 0 && total + bytes.size() > maxBytes) {
+            break;
+        }
+        if (!bytes.empty()) {
+            // iovec serves reads too, so its pointer is not const. A write only reads through it.
+            room[count++] = {const_cast<char*>(bytes.data()), bytes.size()};
+            total += bytes.size();
+        }
+    }
+    return {room.first(count), total};
+}
+
+void ChannelOutboundBuffer::removeBytes(std::size_t written) {
+    // All the bookkeeping comes before any listener, so that one which closes the channel cannot
+    // fail a write that has in fact been sent.
+    for (std::size_t i = first_; written > 0; ++i) {
+        const std::size_t part = std::min(written, entries_[i].bytes.readableBytes());
+        entries_[i].bytes.skipBytes(part);
+        written -= part;
+    }
+    while (flushedCount() > 0 && !entries_[first_].bytes.isReadable()) {
+        const Entry sent = takeFirst();
+        sent.promise.trySuccess();
+        pending_.subtract(sent.counted);
+    }
+}
+
+void ChannelOutboundBuffer::failAll(const std::exception_ptr& cause) {
+    removeBytes(0);
+    const std::vector<Entry> failed = std::exchange(entries_, {});
+    firstUnflushed_ = 0;
+    for (const Entry& entry : std::span{failed}.subspan(std::exchange(first_, 0))) {
+        failOperation(*channel_, entry.promise, cause);
+        pending_.subtract(entry.counted);
+    }
+}
+
+ChannelOutboundBuffer::Entry ChannelOutboundBuffer::takeFirst() {
+    constexpr std::size_t kWorthKeeping = 32;
+    Entry entry = std::move(entries_[first_++]);
+    // Closing the gap only once it is half the vector keeps the cost of an entry constant.
+    if (2 * first_ >= entries_.size()) {
+        entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(first_));
+        firstUnflushed_ -= std::exchange(first_, 0);
+    }
+    if (entries_.empty() && entries_.capacity() > kWorthKeeping) {
+        entries_.shrink_to_fit();  // an idle connection should not remember its busiest moment
+    }
+    return entry;
+}
+
+}  // namespace eddy::detail
