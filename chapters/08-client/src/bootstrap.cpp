@@ -1,0 +1,45 @@
+#include <eddy/bootstrap.hpp>
+#include <eddy/detail/connect_attempt.hpp>
+#include <eddy/detail/connector.hpp>
+
+namespace eddy {
+
+Bootstrap::Bootstrap(EventLoopGroup& group)
+    : nextLoop_{[loops = detail::chooserOf(group)]() -> EventExecutor& { return loops->next(); }} {}
+
+Bootstrap::Bootstrap(EventExecutor& loop)
+    : nextLoop_{[only = loop.shared_from_this()]() -> EventExecutor& { return *only; }} {}
+
+Bootstrap& Bootstrap::handler(ChannelInitializer::Function initChannel) {
+    recipe_.setInitializer(std::move(initChannel));
+    return *this;
+}
+
+ChannelFuture Bootstrap::connect(const SocketAddress& address) const {
+    return launch([address](detail::Connector& connector) { connector.connectTo(address); });
+}
+
+ChannelFuture Bootstrap::connect(const std::string& host, std::uint16_t port) const {
+    if (const auto numeric = SocketAddress::parse(host, port)) {
+        return connect(*numeric);
+    }
+    return launch([host, port](detail::Connector& connector) { connector.connectTo(host, port); });
+}
+
+ChannelFuture Bootstrap::launch(std::function<void(detail::Connector&)> start) const {
+    if (makeChannel_ == nullptr || !recipe_.hasInitializer()) {
+        throw std::logic_error{"a Bootstrap needs channel<Kind>() and handler() before connect()"};
+    }
+    EventExecutor& loop = nextLoop_();
+    const std::shared_ptr<Channel> client = makeChannel_();
+    client->unsafe().connect = &detail::ConnectAttempt::start;
+
+    const ChannelPromise connected{Promise<void>{loop}, client};
+    connected.setCancellable(true);
+    recipe_.launch(connected, loop, [connected, start = std::move(start)] {
+        start(*std::make_shared<detail::Connector>(connected));
+    });
+    return connected.future();
+}
+
+}  // namespace eddy
