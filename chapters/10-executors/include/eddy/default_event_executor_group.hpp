@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include <eddy/detail/stand_in.hpp>
+#include <eddy/event_executor_group.hpp>
+
+namespace eddy {
+
+/// How much may wait for one handler that runs on an executor. Past either figure its channel
+/// stops reading, until both are down to half. What has been read by then is still queued.
+struct BacklogLimit {
+    std::size_t events = 256;
+    std::size_t bytes = std::size_t{256} * 1024;
+};
+
+/// Threads for handlers that block: `pipeline.addLast(group, handler)`.
+///
+/// Each channel is pinned to one of the threads, which runs all that channel's handlers from this
+/// group, in order. Channels share threads, so one may wait for another. If the group shuts down
+/// while a channel still needs it, that channel is closed.
+class DefaultEventExecutorGroup final : public EventExecutorGroup, public detail::HandlerHost {
+public:
+    /// No threads means 2 for each core.
+    explicit DefaultEventExecutorGroup(std::size_t threads = 0, const ExecutorOptions& options = {},
+                                       BacklogLimit limit = {});
+
+private:
+    detail::StandInFactory standInFactory() const override;
+
+    BacklogLimit limit_;
+};
+
+}  // namespace eddy
