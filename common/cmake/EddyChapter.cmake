@@ -12,9 +12,13 @@ function(eddy_add_tests name directory)
         return()
     endif()
     add_executable(${name} ${sources})
-    target_link_libraries(${name} PRIVATE eddy_testing ${ARGN})
+    # In this order, since the first <eddy/eddy.hpp> on the include path must be the top layer's.
+    target_link_libraries(${name} PRIVATE ${ARGN} eddy_testing)
     # Optimising a test case takes longer than running it.
     target_compile_options(${name} PRIVATE -O0)
+    if(NOT DEFINED CMAKE_UNITY_BUILD)  # and most of the compiling is the same headers again
+        set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    endif()
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)

@@ -6,20 +6,26 @@
 
 #include <cerrno>
 #include <deque>
-#include <map>
+#include <array>
+#include <atomic>
 #include <mutex>
+
+#include "testing/sleep_watch.hpp"
 
 namespace eddy::testing {
 namespace {
 
 struct Script {
-    std::size_t calls = 0;
+    // Relaxed, and read without the lock: a lock in every call would order the loops' threads, and
+    // so hide their races from the thread sanitizer.
+    std::atomic<std::size_t> calls{0};
+    std::atomic<bool> armed{false};
     std::deque<int> errors;
 };
 
 struct Faults {
     std::mutex mutex;
-    std::map<Call, Script> scripts;
+    std::array<Script, static_cast<std::size_t>(Call::SendMsg) + 1> scripts;
     FakeNames::LookUp lookUp;
 };
 
@@ -28,11 +34,18 @@ Faults& faults() {
     return instance;
 }
 
+Script& scriptFor(Call call) {
+    return faults().scripts.at(static_cast<std::size_t>(call));
+}
+
 /// Counts a call, and says whether it should fail. If so, errno is set.
 bool fails(Call call) {
+    Script& script = scriptFor(call);
+    script.calls.fetch_add(1, std::memory_order_relaxed);
+    if (!script.armed.load(std::memory_order_relaxed)) {
+        return false;
+    }
     const std::scoped_lock lock{faults().mutex};
-    Script& script = faults().scripts[call];
-    ++script.calls;
     if (script.errors.empty()) {
         return false;
     }
@@ -49,23 +62,24 @@ FakeNames::LookUp fakeLookUp() {
 }  // namespace
 
 std::size_t callCount(Call call) {
-    const std::scoped_lock lock{faults().mutex};
-    return faults().scripts[call].calls;
+    return scriptFor(call).calls;
 }
 
 FailingCalls::FailingCalls(Call call, const std::vector<int>& errors) : call_{call} {
     const std::scoped_lock lock{faults().mutex};
-    faults().scripts[call].errors.assign(errors.begin(), errors.end());
+    scriptFor(call).errors.assign(errors.begin(), errors.end());
+    scriptFor(call).armed = true;
 }
 
 FailingCalls::~FailingCalls() {
     const std::scoped_lock lock{faults().mutex};
-    faults().scripts[call_].errors.clear();
+    scriptFor(call_).errors.clear();
+    scriptFor(call_).armed = false;
 }
 
 bool FailingCalls::spent() const {
     const std::scoped_lock lock{faults().mutex};
-    return faults().scripts[call_].errors.empty();
+    return scriptFor(call_).errors.empty();
 }
 
 FakeNames::FakeNames(LookUp lookUp) {
@@ -104,6 +118,7 @@ int __wrap_epoll_ctl(int epoll, int operation, int fd, epoll_event* event) {
 }
 
 int __wrap_epoll_wait(int epoll, epoll_event* events, int size, int timeout) {
+    const eddy::testing::SleepWatch::Wait wait{epoll, timeout};
     return fails(Call::EpollWait) ? -1 : __real_epoll_wait(epoll, events, size, timeout);
 }
 

@@ -2,21 +2,27 @@
 
 // What every test file includes.
 
+#include <algorithm>
 #include <chrono>
 #include <exception>
+#include <functional>
+#include <future>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
 
 #include <doctest/doctest.h>
 
-#include <eddy/errors.hpp>
+#include <eddy/eddy.hpp>
 
 #include "support/deadline.hpp"
 #include "support/journal.hpp"
 #include "support/log_capture.hpp"
 #include "support/peer.hpp"
 #include "support/resources.hpp"
+#include "testing/connection.hpp"
+#include "testing/system_faults.hpp"
 
 namespace eddy::testing {
 
@@ -29,6 +35,12 @@ using Lines = std::vector<std::string>;
 
 inline bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
+}
+
+/// The name of an exception's class, or "no error".
+inline std::string kindOf(const std::exception_ptr& error) {
+    const std::string description = describe(error);
+    return description.substr(0, description.find(':'));
 }
 
 /// The tests' own exception.

@@ -1,8 +1,11 @@
 #include <eddy/detail/wakeup_protocol.hpp>
 
+#include <eddy/detail/trace.hpp>
+
 namespace eddy::detail {
 
 void WakeupProtocol::aboutToSleep(TimePoint deadline) noexcept {
+    EDDY_TRACE("aboutToSleep");
     nextWakeupNanos_.store(deadline.time_since_epoch().count());
 }
 

@@ -1,0 +1,72 @@
+#include <poll.h>
+
+#include "spy.hpp"
+
+namespace eddy::testing {
+namespace {
+
+TEST_SUITE_BEGIN("interest");
+
+TEST_CASE_FIXTURE(SelectorFixture, "a key hears of what it is interested in, and of nothing else") {
+    const auto a = add("A", Ops::None);
+    a->connection.arrive("x");
+    CHECK(pass().empty());
+    a->key.setInterestOps(Ops::Read);
+    CHECK(pass() == Lines{"A read"});
+    a->key.setInterestOps(Ops::Write);
+    CHECK(pass() == Lines{"A write"});
+    a->key.setInterestOps(Ops::None);
+    CHECK(pass().empty());
+    a->key.setInterestOps(Ops::Read);
+    CHECK(pass() == Lines{"A read"});
+}
+
+TEST_CASE_FIXTURE(SelectorFixture, "a reset socket with no interest does not wake the loop") {
+    const auto a = add("A", Ops::Read);
+    a->key.setInterestOps(Ops::None);
+    a->connection.peer.reset();
+    REQUIRE(waitFor(a->connection.ours.fd(), POLLHUP));
+    CHECK_MESSAGE(kernelEvents() == 0, "epoll reports ERR and HUP even for an empty mask");
+
+    a->key.setInterestOps(Ops::Read);
+    CHECK(pass() == Lines{"A read"});
+    std::string buffer(1, '\0');
+    CHECK(contains(errorFrom([&] { a->connection.ours.read(buffer); }), "reset by peer"));
+}
+
+TEST_CASE_FIXTURE(SelectorFixture, "a duplicated socket that is closed in order leaves no trace") {
+    const auto a = add("A", Ops::Read);
+    const FileDescriptor duplicate{::dup(a->connection.ours.fd())};
+    a->connection.arrive("x");
+    a->closeNow();
+    CHECK(kernelEvents() == 0);
+}
+
+TEST_CASE_FIXTURE(SelectorFixture, "an interest that does not change costs no system call") {
+    const auto a = add("A", Ops::Read);
+    const auto b = add("B", Ops::None);
+    const std::size_t before = callCount(Call::EpollCtl);
+    a->key.setInterestOps(Ops::Read);
+    b->key.setInterestOps(Ops::None);
+    CHECK(callCount(Call::EpollCtl) == before);
+}
+
+TEST_CASE_FIXTURE(SelectorFixture, "if the kernel refuses a change, the interest stays as it was") {
+    const auto a = add("A", Ops::Read);
+    const FailingCalls failing{Call::EpollCtl, {ENOMEM}};
+    CHECK_THROWS_AS(a->key.setInterestOps(Ops::Write), std::system_error);
+    CHECK(toString(a->key.interestOps()) == "read");
+}
+
+TEST_CASE_FIXTURE(SelectorFixture, "a cancelled key ignores changes") {
+    const auto a = add("A", Ops::Read);
+    a->key.cancel();
+    a->key.setInterestOps(Ops::Write);
+    CHECK_FALSE(a->key.isValid());
+    CHECK(kernelEvents() == 0);
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace eddy::testing
