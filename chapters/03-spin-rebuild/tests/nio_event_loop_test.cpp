@@ -1,0 +1,103 @@
+#include "echo_server.hpp"
+#include "ghost.hpp"
+#include "loop_fixture.hpp"
+
+namespace eddy::testing {
+namespace {
+
+struct NioLoopFixture {
+    SelectAction chooseAction(bool hasTasks) const {
+        return spinForEver ? SelectAction::Poll : defaultSelectStrategy(hasTasks);
+    }
+
+    void awaitPasses(std::uint64_t count) const {
+        const std::uint64_t last = loop->passCount() + count;
+        waitUntil("the loop had spun", [&] { return loop->passCount() > last; });
+    }
+
+    LogCapture log;
+    std::atomic<bool> spinForEver{false};
+    std::shared_ptr<ManualClock> clock = std::make_shared<ManualClock>();
+    Owned<NioEventLoop> loop{EventLoopOptions{
+        .clock = clock, .selectStrategy = [this](bool hasTasks) { return chooseAction(hasTasks); }}};
+    SocketAddress server =
+        runOn(*loop, [this] { return ch01::startEchoServer(loop->selector(), loopback()); });
+};
+
+TEST_SUITE_BEGIN("loop");
+
+TEST_CASE_FIXTURE(NioLoopFixture, "a ghost brings one rebuild, and then the loop sleeps") {
+    ch03::Ghost ghost;
+    Peer client{server};
+    client.roundTrip("before");
+    const LoopWatch watch{*loop};
+    runOn(*loop, [&] { ghost.haunt(loop->selector()); });
+    CHECK_MESSAGE(watch.awaitSleep(2000), "the loop is still spinning");
+    CHECK(loop->rebuildCount() == 1);
+    CHECK(client.roundTrip("after") == "after");
+}
+
+TEST_CASE_FIXTURE(NioLoopFixture, "a loop that is busy with tasks is not spinning") {
+    int left = 1500;
+    const auto done = Promise<void>::unbound();
+    const std::function<void()> oneEachPass = [&] {
+        if (--left > 0) {
+            loop->executeAfterEventLoopIteration(oneEachPass);
+        } else {
+            done.trySuccess();
+        }
+    };
+    loop->execute(oneEachPass);
+    resultOf(done.future());
+    CHECK_MESSAGE(loop->rebuildCount() == 0, "a pass that ran a task is not an empty one");
+}
+
+TEST_CASE_FIXTURE(NioLoopFixture, "a failed select brings a rebuild at once") {
+    const LoopWatch watch{*loop};
+    watch.awaitSleep();
+    const FailingCalls failing{Call::EpollWait, {ENOMEM}};
+    settle(*loop);
+    watch.awaitSleep();
+    CHECK(loop->rebuildCount() == 1);
+    CHECK(log.count("epoll_wait failed") == 1);
+    CHECK(Peer{server}.roundTrip("hello") == "hello");
+}
+
+TEST_CASE_FIXTURE(NioLoopFixture, "a spin that no rebuild cures brings few rebuilds and log lines") {
+    spinForEver = true;
+    loop->execute([] {});
+    awaitPasses(5000);
+    CHECK(loop->rebuildCount() == 2);
+    clock->advance(1s);
+    awaitPasses(5000);
+    CHECK(loop->rebuildCount() == 3);
+    CHECK(log.lines().size() == 3);
+}
+
+TEST_CASE_FIXTURE(NioLoopFixture, "a listener, a blocked write and a timer all outlive a rebuild") {
+    Peer slow{server, 4096};
+    const std::string bytes = pattern(32 * kMiB);
+    const std::size_t sent = slow.sendUntilStalled(bytes, bytes.size(), 50ms);
+    const Future<void> timer = loop->schedule([] {}, 1h);
+    loop->rebuildSelector();
+    settle(*loop);
+    REQUIRE(loop->rebuildCount() == 1);
+
+    CHECK(Peer{server}.roundTrip("new") == "new");
+    CHECK((slow.receive(sent) == bytes.substr(0, sent)));
+    clock->advance(1h);
+    settle(*loop);
+    CHECK(stateOf(timer) == "success");
+}
+
+TEST_CASE_FIXTURE(NioLoopFixture, "a loop that cannot rebuild says so and carries on") {
+    const FailingCalls failing{Call::EpollCreate, {EMFILE}};
+    loop->rebuildSelector();
+    log.await("keeps its old selector");
+    CHECK(Peer{server}.roundTrip("hello") == "hello");
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace eddy::testing

@@ -1,0 +1,85 @@
+#include <fcntl.h>
+
+#include <eddy/detail/rebuild.hpp>
+
+#include "ghost.hpp"
+#include "spy.hpp"
+
+namespace eddy::testing {
+namespace {
+
+struct RebuildFixture : SelectorFixture {
+    Lines sortedPass() {
+        Lines lines = pass();
+        std::ranges::sort(lines);
+        return lines;
+    }
+
+    LogCapture log;
+    std::shared_ptr<Spy> vital = add("vital", Ops::Read);
+};
+
+TEST_SUITE_BEGIN("rebuild");
+
+TEST_CASE_FIXTURE(RebuildFixture, "a rebuild leaves a ghost behind with the old epoll set") {
+    ch03::Ghost ghost;
+    ghost.haunt(selector);
+    REQUIRE(kernelEvents() == 1);
+    const std::size_t descriptors = openDescriptors();
+    CHECK(rebuild(selector, vital->key) == 1);
+    CHECK(kernelEvents() == 0);
+    CHECK(openDescriptors() == descriptors);
+}
+
+TEST_CASE_FIXTURE(RebuildFixture, "every key moves with its own interest and attachment") {
+    vital->connection.arrive("x");
+    add("reader", Ops::Read)->connection.arrive("x");
+    add("writer", Ops::Write);
+    add("both", Ops::Read | Ops::Write)->connection.arrive("x");
+    CHECK(rebuild(selector, vital->key) == 4);
+    CHECK(sortedPass() ==
+          Lines{"both read", "both write", "reader read", "vital read", "writer write"});
+}
+
+TEST_CASE_FIXTURE(RebuildFixture, "a key with no interest stays out of the new set, and valid") {
+    const auto paused = add("paused", Ops::None);
+    paused->connection.peer.reset();
+    REQUIRE(waitFor(paused->connection.ours.fd(), 0));
+    rebuild(selector, vital->key);
+    REQUIRE_MESSAGE(kernelEvents() == 0, "epoll reports ERR and HUP even for an empty mask");
+    paused->key.setInterestOps(Ops::Read);
+    CHECK(pass() == Lines{"paused read"});
+}
+
+TEST_CASE_FIXTURE(RebuildFixture, "a key that cannot move is closed, and the others move") {
+    add("A", Ops::Write);
+    const auto broken = add("broken", Ops::Write);
+    add("C", Ops::Write);
+    // Its number now leads to something that epoll will not take.
+    const FileDescriptor file{::open("/dev/null", O_RDONLY | O_CLOEXEC)};
+    ::dup2(file.number(), broken->connection.ours.fd());
+
+    CHECK(rebuild(selector, vital->key) == 3);
+    CHECK(sortedPass() == Lines{"A write", "C write", "broken close"});
+}
+
+TEST_CASE_FIXTURE(RebuildFixture, "if no new set can be made, the old one stays") {
+    add("A", Ops::Write);
+    const int before = selector.epoll().fd();
+    const FailingCalls failing{Call::EpollCreate, {EMFILE}};
+    CHECK_THROWS_AS(rebuild(selector, vital->key), std::system_error);
+    CHECK(selector.epoll().fd() == before);
+    CHECK(pass() == Lines{"A write"});
+}
+
+TEST_CASE_FIXTURE(RebuildFixture, "if the vital key cannot move, the old set stays") {
+    vital->connection.arrive("x");
+    const FailingCalls failing{Call::EpollCtl, {ENOSPC}};
+    CHECK_THROWS_AS(rebuild(selector, vital->key), std::system_error);
+    CHECK(pass() == Lines{"vital read"});
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace eddy::testing

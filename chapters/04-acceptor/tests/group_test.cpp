@@ -1,0 +1,84 @@
+#include "acceptor.hpp"
+#include "groups.hpp"
+#include "loop_fixture.hpp"
+
+namespace eddy::testing {
+namespace {
+
+SocketAddress listenWith(EventLoopGroup& boss, EventLoopGroup& workers,
+                         ch04::Acceptor::Settings settings = {}) {
+    return std::make_shared<ch04::Acceptor>(workers, std::move(settings))
+        ->listen(boss.next(), loopback());
+}
+
+TEST_SUITE_BEGIN("round-robin");
+
+TEST_CASE("a group takes its loops in turn, whatever its size") {
+    for (const std::size_t size : {1U, 3U, 4U}) {
+        NioEventLoopGroup group{size};
+        for (std::size_t turn = 0; turn < 2 * size + 1; ++turn) {
+            REQUIRE(group.next().name() == "loop-" + std::to_string(turn % size));
+        }
+    }
+}
+
+TEST_SUITE_END();
+
+TEST_CASE("a group has two loops for each core unless it is told otherwise") {
+    CHECK(NioEventLoopGroup{}.size() == 2 * std::size_t{std::thread::hardware_concurrency()});
+    CHECK_THROWS_AS(NioEventLoopGroup{1'000'000}, std::invalid_argument);
+}
+
+TEST_CASE("a group has terminated when its last loop has") {
+    NioEventLoopGroup group{2};
+    Hold hold{group.at(1)};
+    const Future<void> ended = group.shutdownGracefully(0s);
+    resultOf(group.at(0).terminationFuture());
+    CHECK(stateOf(ended) == "pending");
+    hold.release();
+    CHECK(outcomeOf(ended) == "success");
+}
+
+TEST_CASE("the boss accepts, and everything else happens on the connection's worker") {
+    Journal steps;
+    ch04::Groups groups{2};
+    const auto narrate = [&](std::string_view step) {
+        steps.add(threadName() + " " + std::string{step.substr(0, step.find(':'))});
+    };
+    Peer client{listenWith(groups.boss, groups.workers, {.narrate = narrate})};
+    client.roundTrip("hi");
+    CHECK(steps.take() == Lines{"boss-0 register0", "boss-0 doBeginRead", "boss-0 accept",
+                                "worker-0 register0", "worker-0 doBeginRead",
+                                "worker-0 the child reads"});
+}
+
+TEST_CASE("a boss that outlives its workers closes each new client") {
+    NioEventLoopGroup boss{1};
+    std::optional<NioEventLoopGroup> workers{1};
+    const SocketAddress address = listenWith(boss, *workers);
+    workers.reset();
+    CHECK(Peer{address}.receiveAll().empty());
+}
+
+TEST_CASE("a connection that was reset in the backlog does not stop the listener") {
+    ch04::Groups groups{1};
+    const SocketAddress address = listenWith(groups.boss, groups.workers);
+    Hold hold{groups.boss.next()};
+    Peer{address}.reset();
+    hold.release();
+    CHECK(Peer{address}.roundTrip("hi") == "hi");
+}
+
+TEST_CASE("a paused read carries on after a rebuild, and no byte is lost") {
+    const LogCapture log;
+    ch04::Groups groups{1};
+    Peer slow{listenWith(groups.boss, groups.workers), 4096};
+    const std::string bytes = pattern(32 * kMiB);
+    const std::size_t sent = slow.sendUntilStalled(bytes, bytes.size(), 50ms);
+    groups.workers.rebuildSelectors();
+    log.await("rebuilt");
+    CHECK((slow.receive(sent) == bytes.substr(0, sent)));
+}
+
+}  // namespace
+}  // namespace eddy::testing

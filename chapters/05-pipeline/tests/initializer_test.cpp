@@ -1,0 +1,29 @@
+#include "probe.hpp"
+
+namespace eddy::testing {
+namespace {
+
+TEST_SUITE_BEGIN("initializer");
+
+TEST_CASE_FIXTURE(ProbeFixture, "an initializer fills each pipeline once, and then leaves it") {
+    const auto initializer = std::make_shared<ChannelInitializer>([this](Channel& channel) {
+        channel.pipeline().addLast("A", probe("A", "handlerAdded channelRegistered"));
+    });
+    for (int i = 0; i < 2; ++i) {
+        EmbeddedChannel channel{initializer};
+        CHECK(channel.pipeline().names() == Lines{"A"});
+        CHECK(events.take() == Lines{"A handlerAdded", "A channelRegistered"});
+    }
+}
+
+TEST_CASE("an initializer that throws is logged, and its channel is closed") {
+    const LogCapture log;
+    EmbeddedChannel channel{std::make_shared<ChannelInitializer>([](Channel&) { throw Boom{}; })};
+    CHECK_FALSE_MESSAGE(channel.channel().isOpen(), "half a pipeline must not serve a client");
+    CHECK(log.count("Boom") == 1);
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace eddy::testing

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <eddy/detail/nio_transport.hpp>
+
+#include "demo_server.hpp"
+#include "probe.hpp"
+
+namespace eddy::testing {
+
+inline int descriptorOf(Channel& channel) {
+    return dynamic_cast<NioTransport&>(*channel.unsafe().transport).socket().fd();
+}
+
+/// A server of the given kind with one client, and the server's channel for that client.
+template <typename Kind>
+struct Served {
+    explicit Served(const ChannelInitializer::Function& initChild, int receiveBuffer = 0)
+        : server{[this, initChild](Channel& channel) {
+              initChild(channel);
+              accepted.trySuccess(channel.shared_from_this());
+          }},
+          peer{server.address(), receiveBuffer},
+          child{resultOf(accepted.future())} {
+        settle(loop);
+    }
+
+    /// Runs `action` on the channel's loop, and lets its effects follow.
+    void onLoop(const std::function<void()>& action) {
+        runOn(loop, action);
+        settle(loop);
+    }
+
+    /// The peer sends `bytes`, and the loop sees none of them until all have come.
+    void arrive(std::string_view bytes) {
+        onLoop([&] {
+            peer.send(bytes);
+            awaitUnread(descriptorOf(*child), bytes.size());
+        });
+    }
+
+    Promise<std::shared_ptr<Channel>> accepted = Promise<std::shared_ptr<Channel>>::unbound();
+    ch05::DemoServer<Kind> server;
+    NioEventLoop& loop = server.worker();
+    Peer peer;
+    std::shared_ptr<Channel> child;
+};
+
+}  // namespace eddy::testing

@@ -1,0 +1,139 @@
+#include <eddy/detail/channel_outbound_buffer.hpp>
+#include <eddy/detail/gather_limit.hpp>
+
+#include "probe.hpp"
+
+namespace eddy::testing {
+namespace {
+
+struct BufferFixture : ProbeFixture {
+    void add(const std::string& text) {
+        buffer.addMessage(bytesOf(text), watched(text, channel.channel()));
+    }
+
+    /// What one gathering write would offer.
+    Lines offered(std::size_t mostPieces = 16, std::size_t mostBytes = 1000) const {
+        std::vector<iovec> room(mostPieces);
+        const auto [pieces, bytes] = buffer.gather(room, mostBytes);
+        Lines texts;
+        std::size_t total = 0;
+        for (const iovec& piece : pieces) {
+            texts.emplace_back(static_cast<const char*>(piece.iov_base), piece.iov_len);
+            total += piece.iov_len;
+        }
+        CHECK(bytes == total);
+        return texts;
+    }
+
+    EmbeddedChannel channel{probe("P", "channelWritabilityChanged")};
+    ChannelOutboundBuffer buffer{channel.channel()};
+};
+
+TEST_SUITE_BEGIN("water-marks");
+
+TEST_CASE_FIXTURE(BufferFixture, "a channel is unwritable above the high mark, until below the low") {
+    PendingBytes& pending = buffer.pending();
+    pending.setMarks({.low = 400, .high = 600});
+    pending.add(600);
+    CHECK(pending.isWritable());
+    pending.add(1);
+    CHECK_FALSE(pending.isWritable());
+    pending.subtract(201);
+    CHECK_FALSE_MESSAGE(pending.isWritable(), "between the marks, nothing changes");
+    pending.subtract(1);
+    CHECK(pending.isWritable());
+    CHECK(pending.total() == 399);
+}
+
+TEST_CASE_FIXTURE(BufferFixture, "there is one event for each change of writability") {
+    for (int i = 0; i < 3; ++i) {
+        buffer.pending().add(100'000);
+    }
+    CHECK(events.count("Changed") == 1);
+    for (int i = 0; i < 30; ++i) {
+        buffer.pending().subtract(10'000);
+    }
+    CHECK(events.count("Changed") == 2);
+}
+
+TEST_SUITE_END();
+
+TEST_SUITE_BEGIN("gather");
+
+TEST_CASE_FIXTURE(BufferFixture, "only what has been flushed is offered, without the empty ones") {
+    add("a");
+    CHECK(offered().empty());
+    add("");
+    add("bc");
+    buffer.addFlush();
+    add("unflushed");
+    CHECK(offered() == Lines{"a", "bc"});
+}
+
+TEST_CASE_FIXTURE(BufferFixture, "a gather keeps within both limits, but the first always goes") {
+    for (const char* text : {"aaa", "bbb", "c"}) {
+        add(text);
+    }
+    buffer.addFlush();
+    CHECK(offered(2, 1000) == Lines{"aaa", "bbb"});
+    CHECK(offered(16, 6) == Lines{"aaa", "bbb"});
+    CHECK_MESSAGE(offered(16, 4) == Lines{"aaa"}, "a later buffer must not jump the queue");
+    CHECK(offered(16, 1) == Lines{"aaa"});
+    buffer.removeBytes(4);
+    CHECK(offered() == Lines{"bb", "c"});
+}
+
+TEST_SUITE_END();
+
+TEST_SUITE_BEGIN("remove-bytes");
+
+TEST_CASE_FIXTURE(BufferFixture, "a write succeeds, and stops counting, with its last byte") {
+    add("aaa");
+    add("bbb");
+    buffer.addFlush();
+    buffer.removeBytes(4);
+    CHECK(events.take() == Lines{"aaa success"});
+    CHECK(offered() == Lines{"bb"});
+    CHECK(buffer.pending().total() == 3 + 96);
+    buffer.removeBytes(2);
+    CHECK(events.take() == Lines{"bbb success"});
+    CHECK(buffer.pending().total() == 0);
+}
+
+TEST_CASE_FIXTURE(BufferFixture, "an empty write completes in its turn, once it has been flushed") {
+    add("a");
+    add("");
+    buffer.addFlush();
+    add("");
+    buffer.removeBytes(0);
+    CHECK(events.take().empty());
+    buffer.removeBytes(1);
+    CHECK(events.take() == Lines{"a success", " success"});
+}
+
+TEST_CASE_FIXTURE(BufferFixture, "a listener that closes does not fail a write that was sent") {
+    const ChannelPromise first = channel.channel().newPromise();
+    first.future().addListener([this](const auto&) { buffer.failAll(std::make_exception_ptr(Boom{})); });
+    buffer.addMessage(bytesOf("1"), first);
+    add("sent");
+    add("unsent");
+    buffer.addFlush();
+    buffer.removeBytes(5);
+    CHECK_MESSAGE(events.take() == Lines{"sent success", "unsent Boom"},
+                  "do all the bookkeeping before completing any promise");
+}
+
+TEST_SUITE_END();
+
+TEST_CASE("the gather limit follows what the socket takes") {
+    GatherLimit limit{10'000};
+    limit.record(20'000, 20'000);
+    CHECK(limit.bytes() == 40'000);
+    limit.record(30'000, 100);
+    CHECK(limit.bytes() == 15'000);
+    limit.record(4096, 1);
+    CHECK(limit.bytes() == 15'000);
+}
+
+}  // namespace
+}  // namespace eddy::testing

@@ -1,0 +1,150 @@
+#include "echo_pipeline.hpp"
+#include "served.hpp"
+
+namespace eddy::testing {
+namespace {
+
+struct WritingFixture : ProbeFixture {
+    static std::size_t sendCalls() { return callCount(Call::Send) + callCount(Call::SendMsg); }
+
+    void writeBytewise(const std::string& bytes) const {
+        for (const char& byte : bytes) {
+            served.child->write(bytesOf({&byte, 1}));
+        }
+    }
+
+    Served<NioServerSocketChannel> served{[](Channel&) {}, 16384};
+    Channel& child = *served.child;
+};
+
+TEST_SUITE_BEGIN("flush");
+
+TEST_CASE_FIXTURE(WritingFixture, "5,000 one-byte writes and one flush take five system calls") {
+    const std::string bytes = pattern(5000);
+    const std::size_t before = sendCalls();
+    served.onLoop([&] {
+        writeBytewise(bytes);
+        child.flush();
+    });
+    REQUIRE(sendCalls() - before == 5);
+    CHECK((served.peer.receive(5000) == bytes));
+}
+
+TEST_CASE_FIXTURE(WritingFixture, "when the spins run out, a later task goes on with the flush") {
+    served.onLoop([&] {
+        child.setOption(option::kWriteSpinCount, 2);
+        writeBytewise(pattern(3000));
+        child.writeAndFlush(bytesOf("last"), watched("last", child));
+        events.add("flush returned");
+    });
+    CHECK(events.take() == Lines{"flush returned", "last success"});
+}
+
+TEST_CASE_FIXTURE(WritingFixture, "a full socket makes the flush wait for room, and then sleep") {
+    served.onLoop([&] {
+        const FailingCalls full{Call::Send, {EAGAIN}};
+        child.writeAndFlush(bytesOf("a"), watched("a", child));
+        child.writeAndFlush(bytesOf("b"), watched("b", child));
+        events.add("flushes returned");
+    });
+    CHECK_MESSAGE(events.take() == Lines{"flushes returned", "a success", "b success"},
+                  "after a write of 0 bytes, set the write interest and stop");
+    CHECK_MESSAGE(isQuiet(served.loop), "the write interest must end when nothing is left to send");
+}
+
+TEST_SUITE_END();
+
+TEST_CASE_FIXTURE(WritingFixture, "64 MB reach a reader that is fast and slow by turns") {
+    constexpr std::size_t kChunk = 1'000'000;
+    for (std::size_t i = 0; i < 64; ++i) {
+        child.writeAndFlush(bytesOf(pattern(kChunk, i * kChunk)));
+    }
+    for (std::size_t i = 0; i < 64; ++i) {
+        if (i % 4 == 1) {
+            REQUIRE(isQuiet(served.loop));  // the reader has stopped, and so has the writer
+        }
+        REQUIRE((served.peer.receive(kChunk) == pattern(kChunk, i * kChunk)));
+    }
+    CHECK(isQuiet(served.loop));
+    CHECK(child.pendingWriteBytes() == 0);
+}
+
+TEST_CASE_FIXTURE(WritingFixture, "a write error closes the channel, and fails writes with its cause") {
+    served.onLoop([&] {
+        const FailingCalls failing{Call::Send, {EPIPE}};
+        child.writeAndFlush(bytesOf("a"), watched("a", child));
+    });
+    CHECK(events.take() == Lines{"a system_error"});
+    CHECK_FALSE(child.isOpen());
+}
+
+TEST_CASE_FIXTURE(WritingFixture, "writes on their way from another thread count too") {
+    Hold hold{served.loop};
+    child.write(bytesOf(pattern(100'000)));
+    CHECK(child.pendingWriteBytes() == 100'000 + 32);
+    CHECK_FALSE(child.isWritable());
+    child.flush();
+    hold.release();
+    served.peer.receive(100'000);
+    settle(served.loop);
+    CHECK(child.isWritable());
+}
+
+TEST_CASE_FIXTURE(WritingFixture, "closeAfterFlush delivers what a plain close would drop") {
+    const std::string bytes = pattern(8 * kMiB);
+    child.write(bytesOf(bytes));
+    const ChannelFuture closed = closeAfterFlush(child);
+    CHECK((served.peer.receiveAll() == bytes));
+    CHECK(outcomeOf(closed) == "success");
+}
+
+TEST_CASE_FIXTURE(WritingFixture, "options reach the kernel, and a bad one is named") {
+    served.onLoop([&] {
+        CHECK(child.option(option::kTcpNoDelay));
+        child.setOption(option::kSoKeepAlive, true);
+        CHECK(dynamic_cast<NioTransport&>(*child.unsafe().transport).socket().get(kSoKeepAlive) == 1);
+        CHECK(contains(errorFrom([&] { child.setOption(option::kWriteBufferWaterMark, {2, 1}); }),
+                       "option::kWriteBufferWaterMark: it needs 1 <= low <= high"));
+    });
+}
+
+TEST_SUITE_BEGIN("pause");
+
+TEST_CASE_FIXTURE(ProbeFixture, "reading pauses for just as long as the channel is unwritable") {
+    EmbeddedChannel channel{std::make_shared<PauseWhileUnwritable>(),
+                            probe("P", "channelWritabilityChanged")};
+    const Transport& transport = *channel.channel().unsafe().transport;
+    channel.setWritable(false);
+    CHECK_FALSE(transport.isReading());
+    channel.setWritable(true);
+    CHECK(transport.isReading());
+    CHECK_MESSAGE(events.count("Changed") == 2, "later handlers need the event too");
+
+    channel.channel().setAutoRead(false);
+    channel.setWritable(false);
+    channel.setWritable(true);
+    CHECK_FALSE_MESSAGE(transport.isReading(), "the pause must not undo the user's autoRead");
+}
+
+TEST_SUITE_END();
+
+TEST_CASE("a client that sends for ever and never reads is held back, and others are served") {
+    Served<NioServerSocketChannel> served{ch07::addEcho, 16384};
+    CHECK(served.peer.sendUntilStalled(pattern(kMiB), 256 * kMiB, 200ms) < 256 * kMiB);
+    CHECK(Peer{served.server.address()}.roundTrip("hi") == "hi");
+    CHECK(served.child->pendingWriteBytes() < 2 * kMiB);
+    CHECK(isQuiet(served.loop));
+}
+
+TEST_CASE("a client that ends its stream still gets its whole echo") {
+    Served<NioServerSocketChannel> served{ch07::addEcho, 16384};
+    const std::string bytes = pattern(8 * kMiB);
+    const auto sender = std::async(std::launch::async, [&] {
+        served.peer.send(bytes);
+        served.peer.shutdownOutput();
+    });
+    CHECK((served.peer.receiveAll() == bytes));
+}
+
+}  // namespace
+}  // namespace eddy::testing

@@ -1,0 +1,95 @@
+#include "client_fixture.hpp"
+
+namespace eddy::testing {
+namespace {
+
+TEST_SUITE_BEGIN("finish-connect");
+
+TEST_CASE_FIXTURE(ClientFixture, "a connect succeeds, the channel turns active, and the loop sleeps") {
+    Hold hold{*loop};
+    const ChannelFuture connecting = bootstrap.connect(target);
+    connecting.addListener([this](const ChannelFuture& done) { events.add(stateOf(done)); });
+    hold.release();
+    const std::shared_ptr<Channel> channel = resultOf(connecting);
+    REQUIRE(isQuiet(*loop));
+    CHECK(events.take() == Lines{"P connect " + target.toString(), "success", "P channelActive"});
+    REQUIRE(channel->remoteAddress() == target);
+    channel->writeAndFlush(bytesOf("hi"));
+    CHECK(Peer::acceptFrom(listener).receive(2) == "hi");
+}
+
+TEST_CASE_FIXTURE(ClientFixture, "a refused connect fails with the address and the cause") {
+    const ClosedPort closed;
+    const ChannelFuture connecting = bootstrap.connect(closed.address());
+    CHECK_MESSAGE(errorFrom([&] { resultOf(connecting); }) ==
+                      "ConnectException: connect " + closed.address().toString() + ": Connection refused",
+                  "a writable socket is not yet a connected one");
+    CHECK(isQuiet(*loop));
+    CHECK_FALSE(connecting.channel()->isOpen());
+    CHECK(events.count("channelActive") == 0);
+}
+
+TEST_SUITE_END();
+
+TEST_CASE_FIXTURE(ClientFixture, "a connect that gets no answer fails at its time-out") {
+    const BlackHole hole;
+    const ChannelFuture connecting = bootstrap.connect(hole.address());
+    advance(30s - 1ns);
+    CHECK(stateOf(connecting) == "pending");
+    advance(1ns);
+    CHECK(stateOf(connecting) == "ConnectTimeoutException");
+    CHECK_FALSE(connecting.channel()->isOpen());
+}
+
+TEST_CASE_FIXTURE(ClientFixture, "however a pending connect is ended, its future completes once") {
+    const BlackHole hole;
+    const ChannelFuture connecting = bootstrap.connect(hole.address());
+    connecting.addListener([this](const ChannelFuture& done) { events.add("done " + stateOf(done)); });
+    settle(*loop);
+    std::string expected = "done ClosedChannelException";
+    SUBCASE("cancelled") {
+        CHECK(connecting.cancel());
+        expected = "done CancellationException";
+    }
+    SUBCASE("closed") {
+        connecting.channel()->close();
+    }
+    SUBCASE("its group is destroyed") {
+        group.reset();
+    }
+    CHECK(outcomeOf(connecting.channel()->closeFuture()) == "success");
+    group.reset();
+    CHECK(events.count("done") == 1);
+    CHECK(events.count(expected) == 1);
+}
+
+TEST_CASE_FIXTURE(ClientFixture, "a connected client that its user drops lives until its loop ends") {
+    const std::weak_ptr<Channel> dropped = resultOf(Bootstrap{bootstrap}.connect(target));
+    Peer peer = Peer::acceptFrom(listener);
+    settle(*loop);
+    CHECK_FALSE(dropped.expired());
+    group.reset();
+    CHECK(dropped.expired());
+    CHECK(peer.receiveAll().empty());
+}
+
+TEST_CASE_FIXTURE(ClientFixture, "a connect after the loop has ended fails at once") {
+    group.reset();
+    const ChannelFuture connecting = bootstrap.connect(target);
+    CHECK(stateOf(connecting) == "RejectedExecutionException");
+    CHECK_FALSE(connecting.channel()->isOpen());
+}
+
+TEST_CASE_FIXTURE(ClientFixture, "a pending connect carries on after a rebuild") {
+    const LogCapture log;
+    BlackHole hole;
+    const ChannelFuture connecting = bootstrap.connect(hole.address());
+    settle(*loop);
+    group->rebuildSelectors();
+    log.await("rebuilt");
+    const Peer peer = hole.letOneIn();
+    CHECK(outcomeOf(connecting) == "success");
+}
+
+}  // namespace
+}  // namespace eddy::testing

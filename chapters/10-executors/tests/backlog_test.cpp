@@ -1,0 +1,62 @@
+#include <eddy/detail/backlog.hpp>
+
+#include "probe.hpp"
+
+namespace eddy::testing {
+namespace {
+
+struct BacklogFixture {
+    bool isReading() { return channel.channel().unsafe().transport->isReading(); }
+
+    EmbeddedChannel channel;
+    Backlog backlog{{.events = 4, .bytes = 1000}};
+};
+
+TEST_SUITE_BEGIN("backlog");
+
+TEST_CASE_FIXTURE(BacklogFixture, "too many events pause reading until half are left") {
+    for (int i = 0; i < 4; ++i) {
+        backlog.onQueued(channel.channel(), 0);
+    }
+    CHECK(isReading());
+    backlog.onQueued(channel.channel(), 0);
+    CHECK_FALSE(isReading());
+    backlog.onFinished(0);
+    backlog.onFinished(0);
+    CHECK_FALSE_MESSAGE(isReading(), "3 of 4 is not yet down to half");
+    backlog.onFinished(0);
+    CHECK(isReading());
+}
+
+TEST_CASE_FIXTURE(BacklogFixture, "too many bytes pause reading, however few the events") {
+    backlog.onQueued(channel.channel(), 400);
+    backlog.onQueued(channel.channel(), 601);
+    CHECK_FALSE(isReading());
+    backlog.onFinished(400);
+    CHECK_FALSE_MESSAGE(isReading(), "both figures must be down to half");
+    backlog.onFinished(601);
+    CHECK(isReading());
+}
+
+TEST_CASE_FIXTURE(BacklogFixture, "whoever waits for an empty backlog runs after the last event") {
+    const auto handle = Promise<ContextHandle>::unbound();
+    Journal events;
+    channel.pipeline().addLast<Probe>(
+        events, "", "", [&](auto& ctx, Message&&) { handle.trySuccess(ctx.handle()); });
+    channel.writeInbound(1);
+
+    backlog.onQueued(channel.channel(), 0);
+    backlog.onQueued(channel.channel(), 0);
+    backlog.whenEmpty(*handle.future().sync(), [&] { events.add("empty"); });
+    backlog.onFinished(0);
+    CHECK(events.lines().empty());
+    CHECK_FALSE(isReading());
+    backlog.onFinished(0);
+    CHECK(events.lines() == Lines{"empty"});
+    CHECK(isReading());
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace eddy::testing
