@@ -25,7 +25,7 @@ MAKEFLAGS += --no-print-directory
 # The build reports on standard error, so that standard output is the demo's alone.
 build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(JOBS) $(1) >&2
 
-.PHONY: all run serve test sanitize format clean help tools
+.PHONY: all run serve test sanitize check-lessons format clean help tools
 
 all: $(BUILD)/Makefile ## Build everything, optimised, into build/
 	@$(call build)
@@ -50,6 +50,9 @@ sanitize: ## Run the tests under the address, undefined-behaviour and thread san
 	@$(MAKE) test BUILD="$(BUILD)/tsan" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=thread"
 debug = $(CMAKE_ARGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DCMAKE_UNITY_BUILD=ON
 
+check-lessons: all ## Run every command in the lessons and docs; it needs nc
+	@"$(BUILD)/tests/test-lessons" --no-skip
+
 format: ## Lay out every source file with clang-format
 	@find chapters common tests -name '*.[ch]pp' | xargs $(CLANG_FORMAT) -i
 CLANG_FORMAT ?= clang-format-22
@@ -58,7 +61,7 @@ clean: ## Delete build/
 	rm -rf "$(BUILD)"
 
 help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
 
 $(BUILD)/Makefile: | tools
 	@cmake -S . -B "$(BUILD)" -G "Unix Makefiles" -DCMAKE_TARGET_MESSAGES=OFF $(CMAKE_ARGS) >&2

@@ -17,6 +17,10 @@ if(EDDY_BUILD_DEMOS)
 endif()
 
 if(EDDY_BUILD_TESTS)
+    # Other programs and their files, for the tests that span chapters.
+    add_library(eddy_process STATIC process/files.cpp process/process.cpp)
+    target_link_libraries(eddy_process PUBLIC eddy_common_pieces)
+
     file(GLOB sources CONFIGURE_DEPENDS testing/*.cpp)
     add_library(eddy_testing STATIC ${sources})
     target_link_libraries(eddy_testing PUBLIC eddy_common_pieces eddy_doctest)

@@ -1,1 +1,25 @@
+# The tests that span chapters. Each folder is one binary, built on the finished library.
 
+get_property(demos GLOBAL PROPERTY EDDY_DEMOS)
+get_property(fixtures GLOBAL PROPERTY EDDY_FIXTURES)
+
+function(eddy_add_spanning_tests folder)
+    set(name test-${folder})
+    eddy_add_tests(${name} "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" ${layer}_pieces eddy_process)
+    target_include_directories(${name} PRIVATE ${fixtures})
+    target_compile_definitions(${name} PRIVATE EDDY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               EDDY_BINARY_DIR="${PROJECT_BINARY_DIR}"
+                                               EDDY_SANITIZED=$<BOOL:${EDDY_SANITIZE}>)
+endfunction()
+
+eddy_add_spanning_tests(conformance)
+
+eddy_add_spanning_tests(end-to-end)
+add_dependencies(test-end-to-end ${demos})
+
+eddy_add_spanning_tests(lessons)
+
+# The README's server. It has a fixed port, so it is only compiled.
+add_executable(readme-server programs/readme_server.cpp)
+target_link_libraries(readme-server PRIVATE eddy::eddy)
+set_target_properties(readme-server PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

@@ -4,13 +4,15 @@
 #include <stdexcept>
 #include <utility>
 
+#include <eddy/detail/thread_name.hpp>
+
 #include "support/deadline.hpp"
 
 namespace eddy::support {
 
 void Journal::add(std::string line) {
     const std::scoped_lock lock{mutex_};
-    lines_.push_back(std::move(line));
+    lines_.push_back(namesThreads_ ? detail::threadName() + " " + line : std::move(line));
 }
 
 std::vector<std::string> Journal::lines() const {

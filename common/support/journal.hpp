@@ -11,6 +11,9 @@ namespace eddy::support {
 /// Events in the order that they happened, on whichever threads.
 class Journal {
 public:
+    /// From now on each line starts with the name of the thread that adds it.
+    void nameThreads() noexcept { namesThreads_ = true; }
+
     void add(std::string line);
     std::vector<std::string> lines() const;
 
@@ -26,6 +29,7 @@ public:
 private:
     mutable std::mutex mutex_;
     std::vector<std::string> lines_;
+    bool namesThreads_ = false;
 };
 
 }  // namespace eddy::support
