@@ -4,10 +4,10 @@
 #include <sys/epoll.h>
 #include <sys/socket.h>
 
-#include <cerrno>
-#include <deque>
 #include <array>
 #include <atomic>
+#include <cerrno>
+#include <deque>
 #include <mutex>
 
 #include "testing/sleep_watch.hpp"

@@ -14,6 +14,8 @@
 
 #include <doctest/doctest.h>
 
+#include <eddy/detail/text.hpp>
+#include <eddy/detail/thread_name.hpp>
 #include <eddy/eddy.hpp>
 
 #include "support/deadline.hpp"

@@ -63,7 +63,8 @@ TEST_CASE("writing twice to a peer that has gone is an error, and not SIGPIPE") 
     std::string text = "ab";
     std::array<iovec, 2> pieces{{{text.data(), 1}, {text.data(), 2}}};
     CHECK(errorFrom([&] { connection.ours.write(text); }) == "system_error: send: Broken pipe");
-    CHECK(errorFrom([&] { connection.ours.write(pieces); }) == "system_error: sendmsg: Broken pipe");
+    CHECK(errorFrom([&] { connection.ours.write(pieces); }) ==
+          "system_error: sendmsg: Broken pipe");
     std::signal(SIGPIPE, before);
 }
 

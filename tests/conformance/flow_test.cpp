@@ -1,5 +1,7 @@
 // How bytes are read and written, and held back.
 
+#include <eddy/detail/adaptive_size.hpp>
+
 #include "replay.hpp"
 #include "served.hpp"
 

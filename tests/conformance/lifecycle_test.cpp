@@ -52,7 +52,7 @@ TEST_CASE_FIXTURE(Replay, "01: a server's life") {
 TEST_CASE_FIXTURE(Replay, "02: a child's life") {
     serve(server([this](ChannelPipeline& pipeline) {
         trace.add("initializer initChannel");
-        watchedProbe(*this)(pipeline);
+        watchedProbe (*this)(pipeline);
     }));
     send("ping");
     await("channelReadComplete");

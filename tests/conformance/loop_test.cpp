@@ -58,7 +58,8 @@ void spin(Journal& trace, const std::string& label, int taskAt) {
     NioEventLoopGroup group{1, {.name = "worker", .selectStrategy = strategy}};
     NioEventLoop& loop = group.next();
 
-    // Armed a whole pass later, when the ring of the doorbell that these calls cause has been heard.
+    // Armed a whole pass later, when the ring of the doorbell that these calls cause has been
+    // heard.
     Hold hold{loop};
     loop.executeAfterEventLoopIteration(
         [&] { loop.executeAfterEventLoopIteration([&] { armed = &loop; }); });

@@ -148,7 +148,7 @@ TEST_CASE_FIXTURE(Replay, "12: a handler on an executor") {
         ctx.writeAndFlush(bytesOf("a"), watched("ctxPromise", ctx));
         ctx.writeAndFlush(bytesOf("b"), watched("channelPromise", ctx.channel()));
     };
-    
+
     serve(server([&](ChannelPipeline& pipeline) {
         pipeline.addLast(probe("A", wanted))
             .addLast(executor, probe("X", wanted, reply))

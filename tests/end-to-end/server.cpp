@@ -96,8 +96,8 @@ bool echoesToSlowReader(const SocketAddress& address, std::size_t size) {
     const std::string bytes = pattern(size);
     Peer client{address};
     const std::size_t sent = client.sendUntilStalled(bytes, size, 300ms);
-    const auto sender = std::async(std::launch::async,
-                                   [&] { client.send(std::string_view{bytes}.substr(sent)); });
+    const auto sender =
+        std::async(std::launch::async, [&] { client.send(std::string_view{bytes}.substr(sent)); });
     return client.receive(size) == bytes;
 }
 

@@ -25,7 +25,8 @@ TEST_CASE_FIXTURE(SelectorFixture, "the connect interest is gone before its call
     CHECK(pass().empty());
 }
 
-TEST_CASE_FIXTURE(SelectorFixture, "a callback that closes or pauses its key stops the later ones") {
+TEST_CASE_FIXTURE(SelectorFixture,
+                  "a callback that closes or pauses its key stops the later ones") {
     const auto a = add("A", Ops::Read | Ops::Write);
     a->connection.arrive("x");
     SUBCASE("closes") {
@@ -54,7 +55,8 @@ TEST_CASE_FIXTURE(SelectorFixture, "a socket that gets a closed one's number see
     CHECK(pass() == Lines{"A read", "B close"});
 }
 
-TEST_CASE_FIXTURE(SelectorFixture, "an attachment that closes itself lives to the end of the pass") {
+TEST_CASE_FIXTURE(SelectorFixture,
+                  "an attachment that closes itself lives to the end of the pass") {
     const std::weak_ptr<Spy> weak = add("A", Ops::Write);
     weak.lock()->then = [&, a = weak.lock().get()](const std::string&) {
         a->closeNow();

@@ -1,6 +1,7 @@
+#include "echo.hpp"
+
 #include <poll.h>
 
-#include "echo.hpp"
 #include "testing/test.hpp"
 
 namespace eddy::testing {
@@ -53,7 +54,8 @@ TEST_CASE_FIXTURE(EchoFixture, "a short write loses no byte and repeats none") {
     std::string echoed;
     for (std::size_t sent = 0; sent < bytes.size(); sent += kBurst) {
         connection.arrive(bytes.substr(sent, kBurst));
-        for (Next next = Next::Read; next == Next::Write || waitFor(connection.ours.fd(), POLLIN, 0s);) {
+        for (Next next = Next::Read;
+             next == Next::Write || waitFor(connection.ours.fd(), POLLIN, 0s);) {
             next = next == Next::Read ? echo.onReadable(connection.ours)
                                       : echo.onWritable(connection.ours);
             while (connection.peer.hasInputWithin(0s)) {

@@ -1,6 +1,5 @@
-#include <eddy/detail/wakeup_protocol.hpp>
-
 #include <eddy/detail/trace.hpp>
+#include <eddy/detail/wakeup_protocol.hpp>
 
 namespace eddy::detail {
 

@@ -32,10 +32,12 @@ TEST_CASE_FIXTURE(ShutdownFixture, "each task starts the quiet period again") {
     advance(40s);
     CHECK(outcomeOf(ended) == "success");
     CHECK(loop->state() == State::Terminated);
-    CHECK(errorFrom([&] { loop->execute([] {}); }) == "RejectedExecutionException: loop has shut down");
+    CHECK(errorFrom([&] { loop->execute([] {}); }) ==
+          "RejectedExecutionException: loop has shut down");
 }
 
-TEST_CASE_FIXTURE(ShutdownFixture, "a task that posts itself cannot hold the loop past the timeout") {
+TEST_CASE_FIXTURE(ShutdownFixture,
+                  "a task that posts itself cannot hold the loop past the timeout") {
     const LogCapture log;
     const std::function<void()> again = [&] {
         clock->advance(1ms);

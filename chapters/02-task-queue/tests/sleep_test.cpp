@@ -46,7 +46,8 @@ TEST_CASE_FIXTURE(SleepFixture, "the loop sleeps until its first timer, or for e
     CHECK_MESSAGE(watch.awaitSleep().value_or(0) == 600'000, "a deadline is not a timeout");
 }
 
-TEST_CASE_FIXTURE(SleepFixture, "a timer from another thread wakes the loop only if it is earlier") {
+TEST_CASE_FIXTURE(SleepFixture,
+                  "a timer from another thread wakes the loop only if it is earlier") {
     const LoopWatch watch{*loop};
     runOn(*loop, [this] { loop->schedule([] {}, 600s); });
     watch.awaitSleep();

@@ -1,8 +1,9 @@
+#include "task_loop.hpp"
+
 #include <csignal>
 
 #include "echo_server.hpp"
 #include "loop_fixture.hpp"
-#include "task_loop.hpp"
 
 namespace eddy::testing {
 namespace {

@@ -61,7 +61,8 @@ TEST_CASE_FIXTURE(HandFixture, "a fixed delay counts from the end of the last ru
 
 TEST_CASE_FIXTURE(HandFixture, "a repeating timer can cancel itself") {
     std::optional<Future<void>> timer;
-    timer = executor->scheduleAtFixedRate([&] { events.add(timer->cancel() ? "ok" : "no"); }, 1s, 1s);
+    timer =
+        executor->scheduleAtFixedRate([&] { events.add(timer->cancel() ? "ok" : "no"); }, 1s, 1s);
     CHECK(after(1s) == Lines{"ok"});
     CHECK(after(1s).empty());
 }

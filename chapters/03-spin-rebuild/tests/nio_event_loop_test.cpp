@@ -19,7 +19,8 @@ struct NioLoopFixture {
     std::atomic<bool> spinForEver{false};
     std::shared_ptr<ManualClock> clock = std::make_shared<ManualClock>();
     Owned<NioEventLoop> loop{EventLoopOptions{
-        .clock = clock, .selectStrategy = [this](bool hasTasks) { return chooseAction(hasTasks); }}};
+        .clock = clock,
+        .selectStrategy = [this](bool hasTasks) { return chooseAction(hasTasks); }}};
     SocketAddress server =
         runOn(*loop, [this] { return ch01::startEchoServer(loop->selector(), loopback()); });
 };
@@ -63,7 +64,8 @@ TEST_CASE_FIXTURE(NioLoopFixture, "a failed select brings a rebuild at once") {
     CHECK(Peer{server}.roundTrip("hello") == "hello");
 }
 
-TEST_CASE_FIXTURE(NioLoopFixture, "a spin that no rebuild cures brings few rebuilds and log lines") {
+TEST_CASE_FIXTURE(NioLoopFixture,
+                  "a spin that no rebuild cures brings few rebuilds and log lines") {
     spinForEver = true;
     loop->execute([] {});
     awaitPasses(5000);

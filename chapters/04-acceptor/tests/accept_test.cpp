@@ -95,7 +95,7 @@ TEST_SUITE_BEGIN("accept-pause");
 
 TEST_CASE_FIXTURE(AcceptFixture, "at the descriptor limit the boss sleeps for a second") {
     const FailingCalls failing{Call::Accept, {EMFILE}};
-    CHECK_MESSAGE(accept(2) == Lines{"batch of 0", kNoDescriptors},
+    CHECK_MESSAGE(accept(2) == (Lines{"batch of 0", kNoDescriptors}),
                   "the pause lasts only as long as something holds the ReadPause");
     CHECK(isQuiet(boss));
     CHECK(after(999ms).empty());

@@ -9,7 +9,8 @@ namespace {
 struct FakeTransport final : TransportListener,
                              Transport,
                              std::enable_shared_from_this<FakeTransport> {
-    explicit FakeTransport(Journal& journal) : Transport{static_cast<TransportListener&>(*this)}, steps{&journal} {}
+    explicit FakeTransport(Journal& journal)
+        : Transport{static_cast<TransportListener&>(*this)}, steps{&journal} {}
     void connectFromBirth() { establish({}, {}); }
 
     void doRegister() override {
@@ -106,9 +107,11 @@ TEST_CASE_FIXTURE(TransportFixture, "a close is at once, and its events come in 
 TEST_CASE_FIXTURE(TransportFixture, "closing again succeeds, even from inside the first close") {
     transport->connectFromBirth();
     registerQuietly();
-    transport->closeFuture().addListener([this](const auto&) { transport->close(watched("again")); });
+    transport->closeFuture().addListener(
+        [this](const auto&) { transport->close(watched("again")); });
     transport->close();
-    CHECK(after(0s) == Lines{"doClose", "again success", "onClosed", "onInactive", "onUnregistered"});
+    CHECK(after(0s) ==
+          Lines{"doClose", "again success", "onClosed", "onInactive", "onUnregistered"});
 }
 
 TEST_CASE_FIXTURE(TransportFixture, "a channel is told only of the end of what had begun") {
@@ -130,7 +133,8 @@ TEST_CASE_FIXTURE(TransportFixture, "a channel belongs to one loop for life") {
     CHECK_THROWS_AS(transport->registerChannel(*executor, {}), std::logic_error);
 }
 
-TEST_CASE_FIXTURE(TransportFixture, "one pause does not undo another, and may outlive its channel") {
+TEST_CASE_FIXTURE(TransportFixture,
+                  "one pause does not undo another, and may outlive its channel") {
     transport->connectFromBirth();
     registerQuietly();
     transport->beginRead();

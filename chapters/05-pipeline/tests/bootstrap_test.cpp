@@ -60,7 +60,8 @@ TEST_CASE_FIXTURE(BootstrapFixture, "a busy port fails the future and closes the
 
 TEST_CASE_FIXTURE(BootstrapFixture, "a bootstrap that lacks a setting says which it needs") {
     const ServerBootstrap bare{groups.boss};
-    CHECK(contains(errorFrom([&] { bare.bind(loopback()); }), "channel<Kind>() and childHandler()"));
+    CHECK(
+        contains(errorFrom([&] { bare.bind(loopback()); }), "channel<Kind>() and childHandler()"));
 }
 
 }  // namespace

@@ -51,7 +51,8 @@ TEST_CASE_FIXTURE(ProbeFixture, "calls from another thread hop to the loop, and 
 }
 
 TEST_CASE_FIXTURE(ProbeFixture, "a mistake in a change from another thread is an exception event") {
-    const PlainServed served{[&](Channel& c) { c.pipeline().addLast(lastProbe("A", "exceptionCaught")); }};
+    const PlainServed served{
+        [&](Channel& c) { c.pipeline().addLast(lastProbe("A", "exceptionCaught")); }};
     served.child->pipeline().remove("nobody");
     events.await("A exceptionCaught invalid_argument");
     CHECK(served.child->isOpen());
@@ -66,7 +67,8 @@ TEST_CASE_FIXTURE(ProbeFixture, "a handle that outlives its channel and its loop
     }
     ChannelHandlerContext& ctx = **handle;
     ctx.fireChannelRead(7);
-    CHECK(stateOf(ctx.writeAndFlush(bytesOf("late"), ctx.newPromise())) == "ClosedChannelException");
+    CHECK(stateOf(ctx.writeAndFlush(bytesOf("late"), ctx.newPromise())) ==
+          "ClosedChannelException");
     CHECK(stateOf(ctx.close()) == "success");
 }
 

@@ -20,12 +20,14 @@ TEST_CASE_FIXTURE(ProbeFixture, "an inbound event runs from the head to the tail
 }
 
 TEST_CASE_FIXTURE(ProbeFixture, "an event ends at a handler that does not pass it on") {
-    EmbeddedChannel channel{probe("A", "channelRead", [](auto&, auto&&) {}), probe("B", "channelRead")};
+    EmbeddedChannel channel{probe("A", "channelRead", [](auto&, auto&&) {}),
+                            probe("B", "channelRead")};
     CHECK_FALSE(channel.writeInbound(7));
     CHECK(events.take() == Lines{"A channelRead int"});
 }
 
-TEST_CASE_FIXTURE(ProbeFixture, "an event skips every handler that does not override its callback") {
+TEST_CASE_FIXTURE(ProbeFixture,
+                  "an event skips every handler that does not override its callback") {
     int visits = 0;
     const TraceHook hook{"channelRead", [&visits] { ++visits; }};
     EmbeddedChannel channel{std::make_shared<ChannelHandler>(), std::make_shared<ChannelHandler>(),
@@ -45,7 +47,8 @@ TEST_CASE_FIXTURE(ProbeFixture, "what a handler throws goes to its own exception
 
 TEST_CASE_FIXTURE(ProbeFixture, "what exceptionCaught throws is only logged") {
     struct Clumsy final : ChannelHandler {
-        void exceptionCaught(ChannelHandlerContext& /*ctx*/, const std::exception_ptr& /*cause*/) override {
+        void exceptionCaught(ChannelHandlerContext& /*ctx*/,
+                             const std::exception_ptr& /*cause*/) override {
             throw Boom{};
         }
     };

@@ -16,8 +16,9 @@ TEST_CASE_FIXTURE(ProbeFixture, "a handler goes where it is put, seen from eithe
         .addBefore("C", "B", probe("B", "write"));
     CHECK(channel.pipeline().names() == Lines{"A", "B", "C", "D"});
     channel.writeOutbound(7);
-    CHECK_MESSAGE(events.take() == Lines{"D write int", "C write int", "B write int", "A write int"},
-                  "the links towards the head must be right too");
+    CHECK_MESSAGE(
+        events.take() == (Lines{"D write int", "C write int", "B write int", "A write int"}),
+        "the links towards the head must be right too");
 }
 
 TEST_CASE_FIXTURE(ProbeFixture, "a removed handler sees nothing more, from either end") {
@@ -37,7 +38,8 @@ TEST_CASE_FIXTURE(ProbeFixture, "a handler that has removed itself can still pas
         ctx.writeAndFlush(1);
         ctx.fireChannelRead(std::move(message));
     };
-    EmbeddedChannel channel{probe("A", "channelRead handlerRemoved", leave), probe("B", "channelRead")};
+    EmbeddedChannel channel{probe("A", "channelRead handlerRemoved", leave),
+                            probe("B", "channelRead")};
     INFO("a node that is unlinked keeps its own links");
     channel.writeInbound(7, 8);
     CHECK(events.take() ==
@@ -51,7 +53,9 @@ TEST_CASE_FIXTURE(ProbeFixture, "an event from a removed handler skips others th
         ctx.fireChannelRead(std::move(message));
     };
     EmbeddedChannel channel;
-    channel.pipeline().addLast("A", probe("A", "", bothLeave)).addLast("B", probe("B", "channelRead"));
+    channel.pipeline()
+        .addLast("A", probe("A", "", bothLeave))
+        .addLast("B", probe("B", "channelRead"));
     CHECK(channel.writeInbound(7));
     CHECK_MESSAGE(events.take().empty(), "an unlinked node must take no more events");
 }

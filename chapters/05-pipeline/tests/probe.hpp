@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include <eddy/detail/messages.hpp>
+
 #include "loop_fixture.hpp"
 
 namespace eddy::testing {
@@ -40,7 +42,8 @@ protected:
     void log(ChannelHandlerContext& /*ctx*/, std::string_view callback,
              const std::string& detail) override {
         if (wanted_ == " * " || contains(wanted_, " " + std::string{callback} + " ")) {
-            journal_->add(name_ + " " + std::string{callback} + (detail.empty() ? "" : " ") + detail);
+            journal_->add(name_ + " " + std::string{callback} + (detail.empty() ? "" : " ") +
+                          detail);
         }
     }
 

@@ -9,10 +9,12 @@ ByteBuf pooled(std::size_t size) {
 
 /// Runs `work` on a new thread, and returns what that thread's pool then holds.
 std::size_t cachedAfter(const std::function<void()>& work) {
-    return std::async(std::launch::async, [&work] {
-               work();
-               return PooledByteBufAllocator::cachedBytes();
-           }).get();
+    return std::async(std::launch::async,
+                      [&work] {
+                          work();
+                          return PooledByteBufAllocator::cachedBytes();
+                      })
+        .get();
 }
 
 TEST_SUITE_BEGIN("pool");

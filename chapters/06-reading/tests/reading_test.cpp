@@ -11,7 +11,8 @@ struct ReadingFixture : ProbeFixture {
     void noteSize(const Message& message) {
         const auto& buffer = message.as<ByteBuf>();
         received += buffer.view();
-        events.add(std::to_string(buffer.readableBytes()) + "/" + std::to_string(buffer.capacity()));
+        events.add(std::to_string(buffer.readableBytes()) + "/" +
+                   std::to_string(buffer.capacity()));
         afterRead();
     }
 
@@ -37,7 +38,8 @@ struct ReadingFixture : ProbeFixture {
     Served<ch06::ServerSocketChannel> served{[this](Channel& child) {
         child.pipeline()
             .addLast(probe("", "", [this](auto&, Message&& message) { noteSize(message); }))
-            .addLast(lastProbe("P", "channelReadComplete exceptionCaught userEventTriggered channelInactive"));
+            .addLast(lastProbe(
+                "P", "channelReadComplete exceptionCaught userEventTriggered channelInactive"));
     }};
 };
 
@@ -54,7 +56,8 @@ TEST_CASE_FIXTURE(ReadingFixture, "a buffer with room left ends the pass, with n
     CHECK(received == "0123456789");
 }
 
-TEST_CASE_FIXTURE(ReadingFixture, "a read that finds nothing is not delivered, and closes nothing") {
+TEST_CASE_FIXTURE(ReadingFixture,
+                  "a read that finds nothing is not delivered, and closes nothing") {
     useBuffersOf(4);
     served.arrive("0123");
     CHECK(events.take() == Lines{"4/4", kPassEnds});
@@ -68,7 +71,8 @@ TEST_CASE_FIXTURE(ReadingFixture, "a pass makes at most 16 reads") {
     CHECK(events.take() == expected);
 }
 
-TEST_CASE_FIXTURE(ReadingFixture, "the size grows within a pass, and shrinks by the passes' totals") {
+TEST_CASE_FIXTURE(ReadingFixture,
+                  "the size grows within a pass, and shrinks by the passes' totals") {
     served.arrive(pattern(3000));
     CHECK(events.take() == Lines{"2048/2048", "952/32768", kPassEnds});
     served.arrive("a");
@@ -104,7 +108,8 @@ TEST_CASE_FIXTURE(ReadingFixture, "a half-closed channel says so twice, sleeps, 
     set(option::kAllowHalfClosure, true);
     peerDoes([](Peer& peer) { peer.shutdownOutput(); });
     REQUIRE_MESSAGE(isQuiet(served.loop), "a socket at the end of its stream is readable for ever");
-    CHECK(events.take() == Lines{kPassEnds, "P userEventTriggered ChannelInputShutdownEvent", kPassEnds,
+    CHECK(events.take() == Lines{kPassEnds, "P userEventTriggered ChannelInputShutdownEvent",
+                                 kPassEnds,
                                  "P userEventTriggered ChannelInputShutdownReadComplete"});
     served.child->writeAndFlush(bytesOf("late"));
     CHECK(served.peer.receive(4) == "late");
@@ -112,7 +117,8 @@ TEST_CASE_FIXTURE(ReadingFixture, "a half-closed channel says so twice, sleeps, 
 
 TEST_SUITE_END();
 
-TEST_CASE_FIXTURE(ReadingFixture, "with autoRead off, 100 KB and a close wait until reading resumes") {
+TEST_CASE_FIXTURE(ReadingFixture,
+                  "with autoRead off, 100 KB and a close wait until reading resumes") {
     set(option::kAutoRead, false);
     const std::string bytes = pattern(100'000);
     served.peer.socket().set(kSoSndBuf, 200'000);

@@ -31,7 +31,8 @@ struct BufferFixture : ProbeFixture {
 
 TEST_SUITE_BEGIN("water-marks");
 
-TEST_CASE_FIXTURE(BufferFixture, "a channel is unwritable above the high mark, until below the low") {
+TEST_CASE_FIXTURE(BufferFixture,
+                  "a channel is unwritable above the high mark, until below the low") {
     PendingBytes& pending = buffer.pending();
     pending.setMarks({.low = 400, .high = 600});
     pending.add(600);
@@ -113,13 +114,14 @@ TEST_CASE_FIXTURE(BufferFixture, "an empty write completes in its turn, once it 
 
 TEST_CASE_FIXTURE(BufferFixture, "a listener that closes does not fail a write that was sent") {
     const ChannelPromise first = channel.channel().newPromise();
-    first.future().addListener([this](const auto&) { buffer.failAll(std::make_exception_ptr(Boom{})); });
+    first.future().addListener(
+        [this](const auto&) { buffer.failAll(std::make_exception_ptr(Boom{})); });
     buffer.addMessage(bytesOf("1"), first);
     add("sent");
     add("unsent");
     buffer.addFlush();
     buffer.removeBytes(5);
-    CHECK_MESSAGE(events.take() == Lines{"sent success", "unsent Boom"},
+    CHECK_MESSAGE(events.take() == (Lines{"sent success", "unsent Boom"}),
                   "do all the bookkeeping before completing any promise");
 }
 

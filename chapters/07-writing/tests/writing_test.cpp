@@ -47,7 +47,7 @@ TEST_CASE_FIXTURE(WritingFixture, "a full socket makes the flush wait for room, 
         child.writeAndFlush(bytesOf("b"), watched("b", child));
         events.add("flushes returned");
     });
-    CHECK_MESSAGE(events.take() == Lines{"flushes returned", "a success", "b success"},
+    CHECK_MESSAGE(events.take() == (Lines{"flushes returned", "a success", "b success"}),
                   "after a write of 0 bytes, set the write interest and stop");
     CHECK_MESSAGE(isQuiet(served.loop), "the write interest must end when nothing is left to send");
 }
@@ -69,7 +69,8 @@ TEST_CASE_FIXTURE(WritingFixture, "64 MB reach a reader that is fast and slow by
     CHECK(child.pendingWriteBytes() == 0);
 }
 
-TEST_CASE_FIXTURE(WritingFixture, "a write error closes the channel, and fails writes with its cause") {
+TEST_CASE_FIXTURE(WritingFixture,
+                  "a write error closes the channel, and fails writes with its cause") {
     served.onLoop([&] {
         const FailingCalls failing{Call::Send, {EPIPE}};
         child.writeAndFlush(bytesOf("a"), watched("a", child));
@@ -102,7 +103,8 @@ TEST_CASE_FIXTURE(WritingFixture, "options reach the kernel, and a bad one is na
     served.onLoop([&] {
         CHECK(child.option(option::kTcpNoDelay));
         child.setOption(option::kSoKeepAlive, true);
-        CHECK(dynamic_cast<NioTransport&>(*child.unsafe().transport).socket().get(kSoKeepAlive) == 1);
+        CHECK(dynamic_cast<NioTransport&>(*child.unsafe().transport).socket().get(kSoKeepAlive) ==
+              1);
         CHECK(contains(errorFrom([&] { child.setOption(option::kWriteBufferWaterMark, {2, 1}); }),
                        "option::kWriteBufferWaterMark: it needs 1 <= low <= high"));
     });

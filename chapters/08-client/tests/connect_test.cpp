@@ -5,7 +5,8 @@ namespace {
 
 TEST_SUITE_BEGIN("finish-connect");
 
-TEST_CASE_FIXTURE(ClientFixture, "a connect succeeds, the channel turns active, and the loop sleeps") {
+TEST_CASE_FIXTURE(ClientFixture,
+                  "a connect succeeds, the channel turns active, and the loop sleeps") {
     Hold hold{*loop};
     const ChannelFuture connecting = bootstrap.connect(target);
     connecting.addListener([this](const ChannelFuture& done) { events.add(stateOf(done)); });
@@ -21,9 +22,10 @@ TEST_CASE_FIXTURE(ClientFixture, "a connect succeeds, the channel turns active, 
 TEST_CASE_FIXTURE(ClientFixture, "a refused connect fails with the address and the cause") {
     const ClosedPort closed;
     const ChannelFuture connecting = bootstrap.connect(closed.address());
-    CHECK_MESSAGE(errorFrom([&] { resultOf(connecting); }) ==
-                      "ConnectException: connect " + closed.address().toString() + ": Connection refused",
-                  "a writable socket is not yet a connected one");
+    CHECK_MESSAGE(
+        errorFrom([&] { resultOf(connecting); }) ==
+            "ConnectException: connect " + closed.address().toString() + ": Connection refused",
+        "a writable socket is not yet a connected one");
     CHECK(isQuiet(*loop));
     CHECK_FALSE(connecting.channel()->isOpen());
     CHECK(events.count("channelActive") == 0);
@@ -44,7 +46,8 @@ TEST_CASE_FIXTURE(ClientFixture, "a connect that gets no answer fails at its tim
 TEST_CASE_FIXTURE(ClientFixture, "however a pending connect is ended, its future completes once") {
     const BlackHole hole;
     const ChannelFuture connecting = bootstrap.connect(hole.address());
-    connecting.addListener([this](const ChannelFuture& done) { events.add("done " + stateOf(done)); });
+    connecting.addListener(
+        [this](const ChannelFuture& done) { events.add("done " + stateOf(done)); });
     settle(*loop);
     std::string expected = "done ClosedChannelException";
     SUBCASE("cancelled") {
@@ -63,7 +66,8 @@ TEST_CASE_FIXTURE(ClientFixture, "however a pending connect is ended, its future
     CHECK(events.count(expected) == 1);
 }
 
-TEST_CASE_FIXTURE(ClientFixture, "a connected client that its user drops lives until its loop ends") {
+TEST_CASE_FIXTURE(ClientFixture,
+                  "a connected client that its user drops lives until its loop ends") {
     const std::weak_ptr<Channel> dropped = resultOf(Bootstrap{bootstrap}.connect(target));
     Peer peer = Peer::acceptFrom(listener);
     settle(*loop);

@@ -20,8 +20,9 @@ TEST_CASE_FIXTURE(ClientFixture, "addresses are tried in turn, until one answers
 TEST_CASE_FIXTURE(ClientFixture, "if no address answers, the future has the last one's failure") {
     const ClosedPort closed;
     const FakeNames names{always({"::1", "127.0.0.1"})};
-    CHECK(contains(errorFrom([&] { resultOf(bootstrap.connect("localhost", closed.address().port())); }),
-                   closed.address().toString() + ": Connection refused"));
+    CHECK(contains(
+        errorFrom([&] { resultOf(bootstrap.connect("localhost", closed.address().port())); }),
+        closed.address().toString() + ": Connection refused"));
 }
 
 TEST_CASE_FIXTURE(ClientFixture, "each address gets an equal part of the time that is left") {

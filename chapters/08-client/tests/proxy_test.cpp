@@ -9,8 +9,9 @@ namespace {
 /// A proxy, with the test at both of its ends.
 struct ProxyFixture {
     Socket listener = Socket::listeningOn(loopback());
-    Served<NioServerSocketChannel> proxy{
-        [this](Channel& child) { ch08::addProxy(child, {"127.0.0.1", listener.localAddress().port()}); }};
+    Served<NioServerSocketChannel> proxy{[this](Channel& child) {
+        ch08::addProxy(child, {"127.0.0.1", listener.localAddress().port()});
+    }};
     Peer& client = proxy.peer;
     Peer target = Peer::acceptFrom(listener);
 };
@@ -24,11 +25,13 @@ TEST_CASE_FIXTURE(ProxyFixture, "the proxy passes bytes both ways") {
     CHECK(client.receive(5) == "reply");
 }
 
-TEST_CASE_FIXTURE(ProxyFixture, "a reader that stalls holds the other side back, and loses nothing") {
+TEST_CASE_FIXTURE(ProxyFixture,
+                  "a reader that stalls holds the other side back, and loses nothing") {
     const std::string bytes = pattern(64 * kMiB);
     for (const auto& [from, to] : {std::pair{&client, &target}, std::pair{&target, &client}}) {
         const std::size_t sent = from->sendUntilStalled(bytes, bytes.size(), 300ms);
-        REQUIRE_MESSAGE(sent < bytes.size(), "pause the channel that reads, not the one that is full");
+        REQUIRE_MESSAGE(sent < bytes.size(),
+                        "pause the channel that reads, not the one that is full");
         CHECK((to->receive(sent) == bytes.substr(0, sent)));
     }
 }

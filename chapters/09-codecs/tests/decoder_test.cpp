@@ -32,7 +32,7 @@ TEST_CASE_FIXTURE(DecoderFixture, "a frame that is split over reads comes out wh
 }
 
 TEST_CASE_FIXTURE(DecoderFixture, "every frame of one read comes out at once") {
-    CHECK_MESSAGE(feed({"aabbccd"}) == Lines{"aa", "bb", "cc"}, "decode until it takes nothing");
+    CHECK_MESSAGE(feed({"aabbccd"}) == (Lines{"aa", "bb", "cc"}), "decode until it takes nothing");
 }
 
 TEST_CASE_FIXTURE(DecoderFixture, "good frames behind a bad one do not wait for more input") {

@@ -7,7 +7,8 @@ namespace eddy::testing {
 /// A decoder in an embedded channel, and what comes out behind it: frames, and "!Class" for errors.
 class Decoding {
 public:
-    explicit Decoding(NewHandler decoder) : channel{std::move(decoder), std::make_shared<Sink>(*this)} {}
+    explicit Decoding(NewHandler decoder)
+        : channel{std::move(decoder), std::make_shared<Sink>(*this)} {}
 
     /// Feeds each piece as one read, and returns what has come out since last time.
     Lines feed(const Lines& pieces) {
@@ -33,7 +34,8 @@ private:
             owner->output.push_back(message.as<ByteBuf>().toString());
             owner->afterFrame(ctx);
         }
-        void exceptionCaught(ChannelHandlerContext& /*ctx*/, const std::exception_ptr& cause) override {
+        void exceptionCaught(ChannelHandlerContext& /*ctx*/,
+                             const std::exception_ptr& cause) override {
             owner->output.push_back("!" + kindOf(cause));
         }
         Decoding* owner;

@@ -78,14 +78,16 @@ TEST_CASE("a frame comes out when its last byte has come") {
 }
 
 TEST_CASE("the field's offset, order and adjustment all count") {
-    const LengthField field{.offset = 1, .width = 3, .adjustment = -4, .order = std::endian::little};
+    const LengthField field{
+        .offset = 1, .width = 3, .adjustment = -4, .order = std::endian::little};
     CHECK(lengths(16, field).feed({"T\6\0\0hiT"s}) == Lines{"T\6\0\0hi"s});
 }
 
 TEST_CASE("a frame over the maximum is refused at its header, and skipped as it comes") {
     Decoding decoding = lengths(4, {.width = 1, .strip = 1});
     CHECK(decoding.feed({"\3max"}) == Lines{"max"});
-    CHECK_MESSAGE(decoding.feed({"\4"}) == Lines{kTooLong}, "do not wait for a frame that is too long");
+    CHECK_MESSAGE(decoding.feed({"\4"}) == Lines{kTooLong},
+                  "do not wait for a frame that is too long");
     CHECK(decoding.feed({"lo", "ng\2ok"}) == Lines{"ok"});
 }
 

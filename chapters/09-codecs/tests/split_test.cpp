@@ -7,7 +7,8 @@
 namespace eddy::testing {
 namespace {
 
-/// Random streams over a small alphabet, so that delimiters, long frames and bad lengths are common.
+/// Random streams over a small alphabet, so that delimiters, long frames and bad lengths are
+/// common.
 class Splitter {
 public:
     explicit Splitter(unsigned seed) : random_{seed} {}

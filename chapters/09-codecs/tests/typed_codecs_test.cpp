@@ -33,19 +33,22 @@ TEST_CASE("typed handlers take their own type, and pass every other on") {
 
 TEST_CASE("what a message decoder has made is passed on before its error") {
     struct Halving final : MessageToMessageDecoder<int> {
-        void decode(ChannelHandlerContext& /*ctx*/, int&& value, std::vector<Message>& out) override {
+        void decode(ChannelHandlerContext& /*ctx*/, int&& value,
+                    std::vector<Message>& out) override {
             out.emplace_back(value / 2);
             throw Boom{};
         }
     };
     EmbeddedChannel channel{std::make_shared<Halving>()};
-    CHECK(errorFrom([&] { channel.writeInbound(8); }) == "DecoderException: Halving#0 threw Boom: boom");
+    CHECK(errorFrom([&] { channel.writeInbound(8); }) ==
+          "DecoderException: Halving#0 threw Boom: boom");
     CHECK(channel.readInbound<int>() == 4);
 }
 
 TEST_CASE("a message encoder may make several messages, but not none") {
     struct Repeating final : MessageToMessageEncoder<unsigned> {
-        void encode(ChannelHandlerContext& /*ctx*/, unsigned&& times, std::vector<Message>& out) override {
+        void encode(ChannelHandlerContext& /*ctx*/, unsigned&& times,
+                    std::vector<Message>& out) override {
             std::generate_n(std::back_inserter(out), times, [] { return 'x'; });
         }
     };

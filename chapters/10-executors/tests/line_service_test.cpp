@@ -7,7 +7,8 @@ namespace {
 
 struct ServiceFixture {
     DefaultEventExecutorGroup blocking{1};
-    Served<NioServerSocketChannel> served{[this](Channel& child) { ch10::addLineService(child, blocking); }};
+    Served<NioServerSocketChannel> served{
+        [this](Channel& child) { ch10::addLineService(child, blocking); }};
 };
 
 TEST_CASE_FIXTURE(ServiceFixture, "replies keep their order, up to the end of the stream") {
@@ -16,7 +17,8 @@ TEST_CASE_FIXTURE(ServiceFixture, "replies keep their order, up to the end of th
     CHECK(served.peer.receiveAll() == "a\nok\nb\r\nok\nsleep x\n");
 }
 
-TEST_CASE_FIXTURE(ServiceFixture, "a sleeping client delays no neighbour, even on the same executor") {
+TEST_CASE_FIXTURE(ServiceFixture,
+                  "a sleeping client delays no neighbour, even on the same executor") {
     served.arrive("sleep 60000\n");
     CHECK(Peer{served.server.address()}.roundTrip("ping\n") == "ping\n");
     CHECK_FALSE(served.peer.hasInputWithin(0s));

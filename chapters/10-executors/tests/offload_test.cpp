@@ -71,7 +71,8 @@ TEST_SUITE_END();
 
 TEST_SUITE_BEGIN("hand-over");
 
-TEST_CASE_FIXTURE(OffloadFixture, "a handler that is removed with 1,000 events queued gets them all") {
+TEST_CASE_FIXTURE(OffloadFixture,
+                  "a handler that is removed with 1,000 events queued gets them all") {
     addCounters();
     Hold hold{blocking.at(0)};
     served.onLoop([&] { fireNumbers(0, 1000); });
@@ -88,7 +89,8 @@ TEST_CASE_FIXTURE(OffloadFixture, "a handler that is removed with 1,000 events q
     CHECK((seenByZ.take() == expected));
 }
 
-TEST_CASE_FIXTURE(OffloadFixture, "a channel that closes with 1,000 events queued delivers them first") {
+TEST_CASE_FIXTURE(OffloadFixture,
+                  "a channel that closes with 1,000 events queued delivers them first") {
     addCounters();
     Hold hold{blocking.at(0)};
     served.onLoop([&] {
@@ -99,7 +101,8 @@ TEST_CASE_FIXTURE(OffloadFixture, "a channel that closes with 1,000 events queue
     for (const auto& [name, seen] : {std::pair{"X", &seenByX}, std::pair{"Z", &seenByZ}}) {
         seen->await("handlerRemoved");
         Lines all = expected;
-        all.insert(all.end(), {name + std::string{" channelInactive"}, name + std::string{" handlerRemoved"}});
+        all.insert(all.end(),
+                   {name + std::string{" channelInactive"}, name + std::string{" handlerRemoved"}});
         CHECK((seen->take() == all));
     }
 }
@@ -123,7 +126,9 @@ TEST_SUITE_END();
 
 TEST_CASE_FIXTURE(OffloadFixture, "a fast sender is held back by slow offloaded work") {
     std::size_t received = 0;
-    const auto count = [&](auto&, Message&& message) { received += message.as<ByteBuf>().readableBytes(); };
+    const auto count = [&](auto&, Message&& message) {
+        received += message.as<ByteBuf>().readableBytes();
+    };
     served.onLoop([&] { pipeline.addLast(blocking, probe("X", "handlerRemoved", count)); });
     Hold hold{blocking.at(0)};
     const std::size_t sent = served.peer.sendUntilStalled(pattern(kMiB), 256 * kMiB, 200ms);
@@ -135,14 +140,18 @@ TEST_CASE_FIXTURE(OffloadFixture, "a fast sender is held back by slow offloaded 
     CHECK(received == sent);
 }
 
-TEST_CASE_FIXTURE(OffloadFixture, "what an offloaded handler throws goes to its own exceptionCaught") {
+TEST_CASE_FIXTURE(OffloadFixture,
+                  "what an offloaded handler throws goes to its own exceptionCaught") {
     const auto thrower = probe("X", "exceptionCaught", [](auto&, Message&&) { throw Boom{}; });
-    pipeline.addLast(blocking, thrower).addLast(lastProbe("Z", "exceptionCaught")).fireChannelRead(1);
+    pipeline.addLast(blocking, thrower)
+        .addLast(lastProbe("Z", "exceptionCaught"))
+        .fireChannelRead(1);
     events.await("Z");
     CHECK(events.take() == Lines{"X exceptionCaught Boom", "Z exceptionCaught Boom"});
 }
 
-TEST_CASE_FIXTURE(OffloadFixture, "a group that shuts down closes the channels that still need it") {
+TEST_CASE_FIXTURE(OffloadFixture,
+                  "a group that shuts down closes the channels that still need it") {
     const LogCapture log;
     addCounters();
     resultOf(blocking.shutdownGracefully(0s));

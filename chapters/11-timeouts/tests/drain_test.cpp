@@ -15,7 +15,8 @@ struct DrainFixture : ProbeFixture {
 
 TEST_SUITE_BEGIN("linger");
 
-TEST_CASE_FIXTURE(DrainFixture, "a graceful close delivers the whole reply, though input is unread") {
+TEST_CASE_FIXTURE(DrainFixture,
+                  "a graceful close delivers the whole reply, though input is unread") {
     served.onLoop([&] {
         child.pipeline().addLast(probe("P", "channelRead"));
         child.setAutoRead(false);
@@ -55,7 +56,8 @@ TEST_CASE_FIXTURE(DrainFixture, "a drain waits for a reply that an executor is s
     CHECK(resultOf(drained).closedInTime == 1);
 }
 
-TEST_CASE_FIXTURE(DrainFixture, "a drain stops accepting, and cuts a stalled peer off at its deadline") {
+TEST_CASE_FIXTURE(DrainFixture,
+                  "a drain stops accepting, and cuts a stalled peer off at its deadline") {
     group.add(served.server.listener());
     child.writeAndFlush(bytesOf(reply), child.newPromise());
     const CloseResult result = resultOf(group.drain(20ms));
@@ -65,8 +67,11 @@ TEST_CASE_FIXTURE(DrainFixture, "a drain stops accepting, and cuts a stalled pee
     CHECK_FALSE(child.isOpen());
 }
 
-TEST_CASE_FIXTURE(DrainFixture, "a kernel queue that is still full counts as output that may move") {
-    const auto hasOutput = [&] { return runOn(served.loop, [&] { return sinceOutputMoved(child).has_value(); }); };
+TEST_CASE_FIXTURE(DrainFixture,
+                  "a kernel queue that is still full counts as output that may move") {
+    const auto hasOutput = [&] {
+        return runOn(served.loop, [&] { return sinceOutputMoved(child).has_value(); });
+    };
     CHECK_FALSE(hasOutput());
     child.writeAndFlush(bytesOf(reply), child.newPromise());
     CHECK(hasOutput());

@@ -7,7 +7,8 @@ namespace {
 class IdleChannel : public EmbeddedChannel {
 public:
     explicit IdleChannel(const IdleTimes& times)
-        : EmbeddedChannel{std::make_shared<IdleStateHandler>(times), std::make_shared<Listener>()} {}
+        : EmbeddedChannel{std::make_shared<IdleStateHandler>(times), std::make_shared<Listener>()} {
+    }
 
     Lines after(Duration step) {
         advanceTimeBy(step);
@@ -19,7 +20,8 @@ private:
         void userEventTriggered(ChannelHandlerContext& /*ctx*/, Message&& message) override {
             const auto& event = message.as<IdleStateEvent>();
             const Lines names{"reader", "writer", "all"};
-            events.add(names.at(static_cast<std::size_t>(event.state)) + (event.first ? " first" : " again"));
+            events.add(names.at(static_cast<std::size_t>(event.state)) +
+                       (event.first ? " first" : " again"));
         }
         Journal events;
     };
@@ -83,18 +85,21 @@ TEST_CASE("a read time-out gives one exception and closes the channel") {
 struct WriteTimeoutFixture : ProbeFixture {
     WriteTimeoutFixture() { channel.setWritable(false); }
 
-    EmbeddedChannel channel{std::make_shared<WriteTimeoutHandler>(10s), lastProbe("P", "exceptionCaught")};
+    EmbeddedChannel channel{std::make_shared<WriteTimeoutHandler>(10s),
+                            lastProbe("P", "exceptionCaught")};
 };
 
 TEST_SUITE_BEGIN("write-timeout");
 
-TEST_CASE_FIXTURE(WriteTimeoutFixture, "writes that do not complete give one time-out, and a close") {
+TEST_CASE_FIXTURE(WriteTimeoutFixture,
+                  "writes that do not complete give one time-out, and a close") {
     channel.channel().writeAndFlush(1, watched("first", channel.channel()));
     channel.channel().writeAndFlush(2, channel.channel().newPromise());
     channel.advanceTimeBy(10s - 1ns);
     CHECK(events.take().empty());
     channel.advanceTimeBy(1ns);
-    CHECK(events.take() == Lines{"P exceptionCaught WriteTimeoutException", "first ClosedChannelException"});
+    CHECK(events.take() ==
+          Lines{"P exceptionCaught WriteTimeoutException", "first ClosedChannelException"});
 }
 
 TEST_CASE_FIXTURE(WriteTimeoutFixture, "a write with no promise is watched too") {
