@@ -25,6 +25,7 @@ MAKEFLAGS += --no-print-directory
 # The build reports on standard error, so that standard output is the demo's alone.
 build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(JOBS) $(1) >&2
 
+.DELETE_ON_ERROR:
 .PHONY: all run serve test sanitize check-lessons format clean help tools
 
 all: $(BUILD)/Makefile ## Build everything, optimised, into build/

@@ -3,13 +3,15 @@
 get_property(demos GLOBAL PROPERTY EDDY_DEMOS)
 get_property(fixtures GLOBAL PROPERTY EDDY_FIXTURES)
 
+string(COMPARE NOTEQUAL "${EDDY_SANITIZE}" "" sanitized)
+
 function(eddy_add_spanning_tests folder)
     set(name test-${folder})
     eddy_add_tests(${name} "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" ${layer}_pieces eddy_process)
     target_include_directories(${name} PRIVATE ${fixtures})
     target_compile_definitions(${name} PRIVATE EDDY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                EDDY_BINARY_DIR="${PROJECT_BINARY_DIR}"
-                                               EDDY_SANITIZED=$<BOOL:${EDDY_SANITIZE}>)
+                                               EDDY_SANITIZED=${sanitized})
 endfunction()
 
 eddy_add_spanning_tests(conformance)

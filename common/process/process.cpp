@@ -40,6 +40,7 @@ pid_t start(const Command& command, int output, int errors) {
     }
     arguments.push_back(nullptr);
 
+    const auto noInput = FileDescriptor::from("open", ::open("/dev/null", O_RDONLY | O_CLOEXEC));
     const pid_t child = ::fork();
     if (child < 0) {
         detail::throwErrno("fork");
@@ -48,7 +49,7 @@ pid_t start(const Command& command, int output, int errors) {
     if (child > 0) {
         return child;
     }
-    ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    ::dup2(noInput.number(), STDIN_FILENO);
     ::dup2(output, STDOUT_FILENO);
     ::dup2(errors, STDERR_FILENO);
     if (::chdir(command.directory.c_str()) == 0) {

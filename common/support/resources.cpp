@@ -66,6 +66,7 @@ std::size_t openDescriptors(pid_t process) {
         detail::throwErrno("opendir", path);
     }
     std::size_t count = 0;
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream
     while (const dirent* entry = ::readdir(directory.get())) {
         count += entry->d_name[0] == '.' ? 0U : 1U;
     }

@@ -13,6 +13,7 @@ namespace eddy::screen {
 namespace {
 
 std::string styled(std::string_view code, std::string_view text) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment
     const char* noColour = std::getenv("NO_COLOR");
     if (::isatty(STDOUT_FILENO) == 0 || (noColour != nullptr && *noColour != '\0')) {
         return std::string{text};

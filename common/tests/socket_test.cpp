@@ -9,7 +9,7 @@ namespace eddy::testing {
 namespace {
 
 TEST_CASE("a descriptor has one owner, which closes it") {
-    Connection connection = Connection::open();
+    const Connection connection = Connection::open();
     const int number = ::dup(connection.ours.fd());
     FileDescriptor last;
     {

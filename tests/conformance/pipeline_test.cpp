@@ -1,6 +1,7 @@
 // How events and operations travel along a pipeline.
 
-#include <algorithm>
+#include <map>
+#include <ranges>
 
 #include "replay.hpp"
 
@@ -159,11 +160,13 @@ TEST_CASE_FIXTURE(Replay, "12: a handler on an executor") {
     closePeer();
     await("A handlerRemoved");
 
-    Lines sorted = events();
-    std::ranges::stable_sort(sorted, {}, [](const std::string& line) {
+    std::multimap<std::string, std::string> byHandler;  // equal keys keep their order
+    for (const std::string& line : events()) {
         const std::size_t handler = line.find(' ') + 1;
-        return line.substr(handler, line.find(' ', handler) - handler);
-    });
+        byHandler.emplace(line.substr(handler, line.find(' ', handler) - handler), line);
+    }
+    Lines sorted;
+    std::ranges::copy(std::views::values(byHandler), std::back_inserter(sorted));
     CHECK(sorted == expectation("12-offloaded-handler"));
 }
 

@@ -93,7 +93,7 @@ TEST_CASE("with 200 clients and 64 descriptors, a server sleeps, serves and late
 }
 
 TEST_CASE("the discard server takes 64 MiB and keeps none of it") {
-    Server server{6};
+    const Server server{6};
     Peer client{server.address()};
     client.send(pattern(64 * kMiB));
     client.shutdownOutput();

@@ -96,9 +96,11 @@ bool echoesToSlowReader(const SocketAddress& address, std::size_t size) {
     const std::string bytes = pattern(size);
     Peer client{address};
     const std::size_t sent = client.sendUntilStalled(bytes, size, 300ms);
-    const auto sender =
+    auto sender =
         std::async(std::launch::async, [&] { client.send(std::string_view{bytes}.substr(sent)); });
-    return client.receive(size) == bytes;
+    const bool whole = client.receive(size) == bytes;
+    sender.get();
+    return whole;
 }
 
 }  // namespace eddy::testing

@@ -42,9 +42,9 @@ public:
 private:
     Command shell(std::string script) const {
         for (const auto& [written, actual] : ports_) {
-            script = std::regex_replace(script, std::regex{"\\b" + written + "\\b"}, actual);
+            script = std::regex_replace(script, std::regex{written}, actual);
         }
-        return {.words = {"env", "BUILD=" EDDY_BINARY_DIR, "bash", "-ec", script},
+        return {.words = {"env", std::string{"BUILD="} + EDDY_BINARY_DIR, "bash", "-ec", script},
                 .directory = kSourceRoot,
                 .mergeErrors = true};
     }
@@ -73,12 +73,12 @@ private:
             output = server.output();
             return std::regex_search(output, match, announcement);
         });
-        ports_[port] = match.str(1);
+        ports_["\\b" + port + "\\b"] = match.str(1);
         return output;
     }
 
     std::deque<Process> servers_;
-    std::map<std::string, std::string> ports_;
+    std::map<std::string, std::string> ports_;  // by a pattern for the page's own
 };
 
 TEST_CASE("each command works, and prints what its page shows" * doctest::skip()) {

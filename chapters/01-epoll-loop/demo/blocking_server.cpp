@@ -27,7 +27,8 @@ void runBlockingServer(detail::Socket listener, std::size_t clients) {
         detail::throwErrno("fcntl");
     }
     for (std::size_t served = 0; served < clients; ++served) {
-        const detail::FileDescriptor client{::accept(listener.fd(), nullptr, nullptr)};
+        const auto client =
+            detail::FileDescriptor::from("accept", ::accept(listener.fd(), nullptr, nullptr));
         echoUntilClosed(client.number());
     }
 }

@@ -50,10 +50,8 @@ TEST_CASE("listeners run in order on the promise's executor, however late they c
 }
 
 TEST_CASE_FIXTURE(HandFixture, "a long chain of listeners goes on as tasks, and not on the stack") {
-    std::vector<Promise<void>> chain;
-    for (int i = 0; i < 20'000; ++i) {
-        chain.emplace_back(*executor);
-    }
+    std::vector<Promise<void>> chain(20'000);
+    std::ranges::generate(chain, [this] { return Promise<void>{*executor}; });
     for (std::size_t i = 1; i < chain.size(); ++i) {
         chain[i - 1].future().addListener([&next = chain[i]](const auto&) { next.setSuccess(); });
     }

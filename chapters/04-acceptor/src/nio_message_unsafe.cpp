@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <climits>
 
 #include <eddy/detail/nio_message_unsafe.hpp>
 #include <eddy/detail/trace.hpp>
@@ -22,10 +21,7 @@ bool concernsOneConnection(const std::system_error& error) {
 
 NioMessageUnsafe::NioMessageUnsafe(TransportListener& listener, ChildFactory makeChild,
                                    Duration pause)
-    : NioTransport{listener, Ops::Accept},
-      makeChild_{std::move(makeChild)},
-      pause_{pause},
-      backlog_{INT_MAX} {        // the kernel cuts it to net.core.somaxconn
+    : NioTransport{listener, Ops::Accept}, makeChild_{std::move(makeChild)}, pause_{pause} {
     setOption(kSoReuseAddr, 1);  // so that a restart need not wait for the old connections to go
 }
 

@@ -16,7 +16,7 @@ TEST_SUITE_BEGIN("round-robin");
 TEST_CASE("a group takes its loops in turn, whatever its size") {
     for (const std::size_t size : {1U, 3U, 4U}) {
         NioEventLoopGroup group{size};
-        for (std::size_t turn = 0; turn < 2 * size + 1; ++turn) {
+        for (std::size_t turn = 0; turn < (2 * size) + 1; ++turn) {
             REQUIRE(group.next().name() == "loop-" + std::to_string(turn % size));
         }
     }

@@ -1,5 +1,7 @@
 // What a handler is told as it joins and leaves a pipeline, and when it is destroyed.
 
+#include <ranges>
+
 #include <eddy/channel.hpp>
 #include <eddy/detail/trace.hpp>
 
@@ -44,7 +46,7 @@ void ChannelPipeline::removeNode(const Node& node) {
         // Later events must not overtake those that are away on the other thread, so the
         // stand-in stays in the list until all of them are back.
         callHandlerRemoved(node);
-        node->standIn_->whenFinished(*node, [this, node] {
+        node->standIn_->whenFinished(*node, [node] {
             unlink(node);
             releaseLater(node);
         });
@@ -98,8 +100,8 @@ void ChannelPipeline::destroy() {
     }
     stage_ = Stage::Destroyed;
     const std::vector<Node> all = nodes();
-    for (auto node = all.rbegin(); node != all.rend(); ++node) {
-        removeNode(*node);
+    for (const Node& node : std::views::reverse(all)) {
+        removeNode(node);
     }
     channel().clearAttributesLater();
 }

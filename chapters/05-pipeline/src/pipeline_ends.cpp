@@ -65,7 +65,7 @@ void Head::bind(ChannelHandlerContext& /*ctx*/, const SocketAddress& local,
 
 void Head::connect(ChannelHandlerContext& /*ctx*/, const SocketAddress& remote,
                    const ChannelPromise& promise) {
-    if (!channel_->unsafe().connect) {
+    if (channel_->unsafe().connect == nullptr) {
         throw UnsupportedOperationException{"only a channel made by a Bootstrap can connect"};
     }
     channel_->unsafe().connect(*channel_, remote, promise);

@@ -17,7 +17,7 @@ struct ReadingFixture : ProbeFixture {
     }
 
     template <typename T>
-    void set(const ChannelOption<T>& option, typename ChannelOption<T>::Value value) {
+    void set(const ChannelOption<T>& option, ChannelOption<T>::Value value) {
         served.onLoop([&] { served.child->setOption(option, value); });
     }
 

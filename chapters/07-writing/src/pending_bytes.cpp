@@ -5,13 +5,15 @@ namespace eddy::detail {
 // With one mark, a total that hovers near it would fire an event for every write.
 
 void PendingBytes::add(std::size_t size) {
-    if ((total_ += size) > high_) {
+    const std::size_t total = total_ += size;
+    if (total > high_) {
         setWritable(false);
     }
 }
 
 void PendingBytes::subtract(std::size_t size) {
-    if ((total_ -= size) < low_) {
+    const std::size_t total = total_ -= size;
+    if (total < low_) {
         setWritable(true);
     }
 }

@@ -141,11 +141,12 @@ TEST_CASE("a client that sends for ever and never reads is held back, and others
 TEST_CASE("a client that ends its stream still gets its whole echo") {
     Served<NioServerSocketChannel> served{ch07::addEcho, 16384};
     const std::string bytes = pattern(8 * kMiB);
-    const auto sender = std::async(std::launch::async, [&] {
+    auto sender = std::async(std::launch::async, [&] {
         served.peer.send(bytes);
         served.peer.shutdownOutput();
     });
     CHECK((served.peer.receiveAll() == bytes));
+    sender.get();
 }
 
 }  // namespace

@@ -74,11 +74,12 @@ void showProxy() {
     const std::string bytes = pattern(16 * kMiB);
     Peer client{proxy.address()};
     const TimePoint start = now();
-    const auto sender = std::async(std::launch::async, [&] {
+    auto sender = std::async(std::launch::async, [&] {
         client.send(bytes);
         client.shutdownOutput();
     });
     const std::string back = client.receiveAll();
+    sender.get();
     screen::figure("there and back, then the end of the stream",
                    back == bytes ? screen::bytes(back.size()) + " in " + screen::time(now() - start)
                                  : "WRONG BYTES");

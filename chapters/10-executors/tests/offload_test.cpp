@@ -14,7 +14,7 @@ struct OffloadFixture : ProbeFixture {
 
     /// Adds X on the first executor and Z behind it. Each notes the numbers that reach it.
     void addCounters() {
-        const auto counter = [this](const std::string& name, Journal& journal) {
+        const auto counter = [](const std::string& name, Journal& journal) {
             return std::make_shared<Probe>(
                 journal, name, "handlerRemoved channelInactive",
                 [&journal](ChannelHandlerContext& ctx, Message&& message) {

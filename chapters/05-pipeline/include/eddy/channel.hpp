@@ -74,7 +74,7 @@ public:
     /// On the loop a failure throws. From elsewhere the change is queued, and a failure goes to
     /// `exceptionCaught`.
     template <typename T>
-    void setOption(const ChannelOption<T>& option, typename ChannelOption<T>::Value value) {
+    void setOption(const ChannelOption<T>& option, ChannelOption<T>::Value value) {
         applyOption(option.name, [this, set = option.set, value] { set(*this, value); });
     }
 

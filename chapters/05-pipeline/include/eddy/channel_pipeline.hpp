@@ -43,7 +43,9 @@ public:
     ChannelPipeline& addFirst(detail::NewHandler handler) {
         return addFirst({}, std::move(handler));
     }
-    ChannelPipeline& addLast(detail::NewHandler handler) { return addLast({}, std::move(handler)); }
+    ChannelPipeline& addLast(detail::NewHandler handler) {
+        return addLast(std::string{}, std::move(handler));
+    }
     ChannelPipeline& addFirst(std::string name, detail::NewHandler handler);
     ChannelPipeline& addLast(std::string name, detail::NewHandler handler);
     ChannelPipeline& addBefore(std::string base, std::string name, detail::NewHandler handler);

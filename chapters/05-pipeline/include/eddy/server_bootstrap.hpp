@@ -35,28 +35,26 @@ public:
 
     /// For the listening channel.
     template <typename T>
-    ServerBootstrap& option(const ChannelOption<T>& option,
-                            typename ChannelOption<T>::Value value) {
+    ServerBootstrap& option(const ChannelOption<T>& option, ChannelOption<T>::Value value) {
         recipe_.addOption(option, std::move(value));
         return *this;
     }
 
     template <typename T>
-    ServerBootstrap& attr(const AttributeKey<T>& key, typename AttributeKey<T>::Value value) {
+    ServerBootstrap& attr(const AttributeKey<T>& key, AttributeKey<T>::Value value) {
         recipe_.addAttribute(key, std::move(value));
         return *this;
     }
 
     /// For each accepted channel. One that cannot take an option is logged and closed.
     template <typename T>
-    ServerBootstrap& childOption(const ChannelOption<T>& option,
-                                 typename ChannelOption<T>::Value value) {
+    ServerBootstrap& childOption(const ChannelOption<T>& option, ChannelOption<T>::Value value) {
         childRecipe_.addOption(option, std::move(value));
         return *this;
     }
 
     template <typename T>
-    ServerBootstrap& childAttr(const AttributeKey<T>& key, typename AttributeKey<T>::Value value) {
+    ServerBootstrap& childAttr(const AttributeKey<T>& key, AttributeKey<T>::Value value) {
         childRecipe_.addAttribute(key, std::move(value));
         return *this;
     }

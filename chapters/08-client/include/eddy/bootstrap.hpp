@@ -37,13 +37,13 @@ public:
     Bootstrap& handler(ChannelInitializer::Function initChannel);
 
     template <typename T>
-    Bootstrap& option(const ChannelOption<T>& option, typename ChannelOption<T>::Value value) {
+    Bootstrap& option(const ChannelOption<T>& option, ChannelOption<T>::Value value) {
         recipe_.addOption(option, std::move(value));
         return *this;
     }
 
     template <typename T>
-    Bootstrap& attr(const AttributeKey<T>& key, typename AttributeKey<T>::Value value) {
+    Bootstrap& attr(const AttributeKey<T>& key, AttributeKey<T>::Value value) {
         recipe_.addAttribute(key, std::move(value));
         return *this;
     }

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <limits>
 #include <vector>
 
 #include <eddy/detail/nio_transport.hpp>
@@ -34,7 +35,7 @@ private:
 
     ChildFactory makeChild_;
     Duration pause_;
-    int backlog_;
+    int backlog_ = std::numeric_limits<int>::max();  // the kernel cuts it to net.core.somaxconn
 };
 
 }  // namespace eddy::detail

@@ -20,7 +20,8 @@ public:
 
     template <typename T>
     void addAttribute(const AttributeKey<T>& key, T value) {
-        steps_.emplace_back([key, value](Channel& channel) { channel.attr(key) = value; });
+        steps_.emplace_back(
+            [key, value = std::move(value)](Channel& channel) { channel.attr(key) = value; });
     }
 
     void setInitializer(ChannelInitializer::Function initChannel);
