@@ -15,7 +15,7 @@ core := $(wordlist 1,6,$(chapters))
 # CH may be 3, 03 or 03-spin-rebuild.
 chapter := $(filter $(CH) $(CH)-% 0$(CH)-%,$(chapters))
 number := $(firstword $(subst -, ,$(chapter)))
-ifneq ($(CH),)
+ifneq ($(filter-out $(if $(filter lab,$(MAKECMDGOALS)),0 00),$(CH)),)
 ifneq ($(words $(chapter)),1)
 $(error There is no chapter '$(CH)'. The chapters are: $(chapters))
 endif
@@ -26,7 +26,7 @@ MAKEFLAGS += --no-print-directory
 build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(JOBS) $(1) >&2
 
 .DELETE_ON_ERROR:
-.PHONY: all run serve test sanitize check-lessons format clean help tools
+.PHONY: all run serve test lab sanitize check-lessons format clean help tools
 
 all: $(BUILD)/Makefile ## Build everything, optimised, into build/
 	@$(call build)
@@ -45,6 +45,11 @@ test: $(BUILD)/Makefile ## Build and run all the tests, or one chapter's: make t
 	@$(call build,$(if $(CH),--target test-$(number)))
 	@ctest --test-dir "$(BUILD)" --output-on-failure --no-tests=error --parallel $(JOBS) \
 		$(if $(CH),--tests-regex '^test-$(number)$$')
+
+lab: $(BUILD)/Makefile ## Make a workspace for a lab, in lab-NN or DIR: make lab CH=3
+	$(if $(CH),,$(error Say which lab, as in: make lab CH=0))
+	@$(call build,--target eddy-lab)
+	@"$(BUILD)/bin/eddy-lab" start $(CH) $${DIR:+"$$DIR"} $(ARGS)
 
 sanitize: ## Run the tests under the address, undefined-behaviour and thread sanitizers
 	@$(MAKE) test BUILD="$(BUILD)/asan" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=address,undefined"

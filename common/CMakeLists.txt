@@ -8,6 +8,11 @@ if(EDDY_BUILD_DEMOS)
     target_include_directories(eddy_common_pieces PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
     target_link_libraries(eddy_common_pieces PUBLIC eddy_common)
 
+    # Other programs and their files, for the lab tool and the tests that span chapters.
+    add_library(eddy_process STATIC process/files.cpp process/process.cpp)
+    target_include_directories(eddy_process PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(eddy_process PUBLIC eddy_common)
+
     file(GLOB sources CONFIGURE_DEPENDS demo/*.cpp)
     add_library(eddy_demo STATIC ${sources})
     target_link_libraries(eddy_demo PUBLIC eddy_common_pieces PRIVATE eddy_cli11)
@@ -17,10 +22,6 @@ if(EDDY_BUILD_DEMOS)
 endif()
 
 if(EDDY_BUILD_TESTS)
-    # Other programs and their files, for the tests that span chapters.
-    add_library(eddy_process STATIC process/files.cpp process/process.cpp)
-    target_link_libraries(eddy_process PUBLIC eddy_common_pieces)
-
     file(GLOB sources CONFIGURE_DEPENDS testing/*.cpp)
     add_library(eddy_testing STATIC ${sources})
     target_link_libraries(eddy_testing PUBLIC eddy_common_pieces eddy_doctest)
@@ -37,4 +38,8 @@ if(EDDY_BUILD_TESTS)
     target_link_options(eddy_testing PUBLIC "LINKER:--undefined=__wrap_recv")
 
     eddy_add_tests(test-common "${CMAKE_CURRENT_SOURCE_DIR}/tests")
+endif()
+
+if(EDDY_BUILD_DEMOS)
+    add_subdirectory(lab)
 endif()

@@ -1,4 +1,4 @@
-# Finds the header-only packages that the demos and tests use, without needing root.
+# Finds the packages that the demos, the tests and the lab tool use, without needing root.
 
 include(FetchContent)
 
@@ -52,11 +52,53 @@ function(eddy_header_package name)
     target_include_directories(eddy_${name} SYSTEM INTERFACE "${${found}}")
 endfunction()
 
+# Defines eddy_minizip, from the same three places. It is the one package that is more than headers.
+function(eddy_minizip_package)
+    set(root "${PROJECT_BINARY_DIR}/packages")
+    set(libraries "${root}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
+    foreach(attempt installed unpacked)
+        find_path(EDDY_minizip_INCLUDE minizip/unzip.h PATHS "${root}/usr/include")
+        find_path(EDDY_zlib_INCLUDE zlib.h PATHS "${root}/usr/include")
+        find_library(EDDY_minizip_LIBRARY NAMES libminizip.a minizip PATHS "${libraries}")
+        find_library(EDDY_zlib_LIBRARY NAMES libz.a z PATHS "${libraries}")
+        if(EDDY_minizip_INCLUDE AND EDDY_zlib_INCLUDE AND EDDY_minizip_LIBRARY AND EDDY_zlib_LIBRARY)
+            add_library(eddy_minizip INTERFACE)
+            target_include_directories(eddy_minizip SYSTEM INTERFACE
+                                       "${EDDY_minizip_INCLUDE}" "${EDDY_zlib_INCLUDE}")
+            target_link_libraries(eddy_minizip INTERFACE
+                                  "${EDDY_minizip_LIBRARY}" "${EDDY_zlib_LIBRARY}")
+            return()
+        elseif(attempt STREQUAL "installed")
+            eddy_unpack_deb(libminizip-dev "${root}")
+            eddy_unpack_deb(zlib1g-dev "${root}")
+        endif()
+    endforeach()
+
+    message(STATUS "Fetching zlib v1.3.1. With no network, install minizip and zlib instead.")
+    FetchContent_Declare(zlib GIT_REPOSITORY https://github.com/madler/zlib.git GIT_TAG v1.3.1
+                         GIT_SHALLOW ON SOURCE_SUBDIR sources-only)
+    FetchContent_MakeAvailable(zlib)
+    set(minizip "${zlib_SOURCE_DIR}/contrib/minizip")
+    file(GLOB sources "${zlib_SOURCE_DIR}/*.c")
+    add_library(eddy_minizip STATIC ${sources} ${minizip}/ioapi.c ${minizip}/unzip.c ${minizip}/zip.c)
+    target_compile_definitions(eddy_minizip PRIVATE HAVE_UNISTD_H)
+    target_compile_options(eddy_minizip PRIVATE -w)
+    target_include_directories(eddy_minizip SYSTEM PUBLIC
+                               "${zlib_SOURCE_DIR}" "${zlib_SOURCE_DIR}/contrib")
+endfunction()
+
 if(EDDY_BUILD_DEMOS)
     eddy_header_package(cli11 HEADER CLI/CLI.hpp DEB libcli11-dev
                         GIT https://github.com/CLIUtils/CLI11.git TAG v2.1.2 GIT_INCLUDE include)
-endif()
-if(EDDY_BUILD_TESTS)
     eddy_header_package(doctest HEADER doctest/doctest.h DEB doctest-dev
                         GIT https://github.com/doctest/doctest.git TAG v2.4.9 GIT_INCLUDE .)
+    eddy_header_package(json HEADER nlohmann/json.hpp DEB nlohmann-json3-dev
+                        GIT https://github.com/nlohmann/json.git TAG v3.11.2 GIT_INCLUDE include)
+    eddy_header_package(toml11 HEADER toml.hpp DEB libtoml11-dev
+                        GIT https://github.com/ToruNiina/toml11.git TAG v3.7.1 GIT_INCLUDE .)
+    eddy_minizip_package()
+    get_target_property(kind eddy_minizip TYPE)
+    if(kind STREQUAL "STATIC_LIBRARY")
+        enable_language(C)
+    endif()
 endif()

@@ -23,7 +23,8 @@ if(EDDY_WERROR)
 endif()
 
 if(EDDY_SANITIZE)
-    add_compile_options(-fsanitize=${EDDY_SANITIZE} -fno-sanitize-recover=all
+    # The vptr check opens a pipe, and so gives false reports at the descriptor limit.
+    add_compile_options(-fsanitize=${EDDY_SANITIZE} -fno-sanitize=vptr -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${EDDY_SANITIZE})
 endif()

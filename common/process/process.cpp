@@ -63,6 +63,12 @@ pid_t start(const Command& command, int output, int errors) {
 
 }  // namespace
 
+std::string environmentValue(const char* name, const char* otherwise) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment
+    const char* value = std::getenv(name);
+    return value != nullptr && *value != '\0' ? value : otherwise;
+}
+
 Process::Process(const Command& command)
     : output_{memoryFile()},
       errors_{memoryFile()},

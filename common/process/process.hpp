@@ -13,6 +13,9 @@
 
 namespace eddy::support {
 
+/// An environment variable, or `otherwise` if it is empty or not set.
+std::string environmentValue(const char* name, const char* otherwise = "");
+
 struct Command {
     /// The program, which is looked for on the PATH, and its arguments. No shell reads them.
     std::vector<std::string> words;

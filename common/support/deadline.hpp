@@ -8,9 +8,14 @@
 
 namespace eddy::support {
 
+// A lab sets less, since there a wait that runs out is an everyday way to fail.
+#ifndef EDDY_PATIENCE_SECONDS
+#define EDDY_PATIENCE_SECONDS 30
+#endif
+
 /// How long demos and tests wait for something that ought to happen at once. It is long because
 /// the machine may be busy; nothing that works ever waits for it.
-inline constexpr Duration kPatience = std::chrono::seconds{30};
+inline constexpr Duration kPatience = std::chrono::seconds{EDDY_PATIENCE_SECONDS};
 
 inline TimePoint now() noexcept {
     return std::chrono::steady_clock::now();

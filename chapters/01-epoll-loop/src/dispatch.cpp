@@ -6,6 +6,7 @@ namespace eddy::detail {
 namespace {
 
 void processSelectedKey(SelectionKey key, Ops readyOps) {
+    // lab: begin processSelectedKey
     if (!key.isValid()) {
         return;  // something earlier in this batch has closed it
     }
@@ -25,12 +26,14 @@ void processSelectedKey(SelectionKey key, Ops readyOps) {
     if (isReady(Ops::Read | Ops::Accept)) {
         attachment.onReadable();
     }
+    // lab: end processSelectedKey
 }
 
 }  // namespace
 
 void dispatchSelectedKeys(Selector& selector) {
     EDDY_TRACE_SPAN("io", {"keys", selector.selectedKeys().size()});
+    // lab: begin dispatchSelectedKeys
     for (const auto& [key, readyOps] : selector.selectedKeys()) {
         try {
             processSelectedKey(key, readyOps);
@@ -39,6 +42,7 @@ void dispatchSelectedKeys(Selector& selector) {
             closeKey(key);
         }
     }
+    // lab: end dispatchSelectedKeys
 }
 
 void closeKey(SelectionKey key) {

@@ -15,6 +15,7 @@ Ops SelectionKey::interestOps() const noexcept {
 }
 
 void SelectionKey::setInterestOps(Ops interest) {
+    // lab: begin setInterestOps
     KeyTable::Entry* key = entry();
     if (key == nullptr || key->interest == interest) {
         return;
@@ -30,6 +31,7 @@ void SelectionKey::setInterestOps(Ops interest) {
     }
     key->interest = interest;
     EDDY_TRACE("interest", {"fd", key->fd}, {"ops", toString(interest)});
+    // lab: end setInterestOps
 }
 
 void SelectionKey::cancel() {

@@ -24,6 +24,7 @@ Wakeup Selector::select(Duration timeout) {
 }
 
 void Selector::collect(std::span<const epoll_event> events) {
+    // lab: begin collect
     selected_.clear();
     for (const epoll_event& event : events) {
         const SelectionKey key{*this, KeyId::fromTag(event.data.u64)};
@@ -33,6 +34,7 @@ void Selector::collect(std::span<const epoll_event> events) {
             selected_.push_back({key, ready});
         }
     }
+    // lab: end collect
 }
 
 std::vector<SelectionKey> Selector::keys() {

@@ -88,6 +88,7 @@ void EventExecutor::executeAfterEventLoopIteration(Task task) {
 }
 
 bool EventExecutor::runAllTasks(detail::TaskBudget budget) {
+    // lab: begin runAllTasks
     queueDueTimers();
     if (!hasTasks()) {
         return false;
@@ -102,6 +103,7 @@ bool EventExecutor::runAllTasks(detail::TaskBudget budget) {
     }
     runTailTasks();
     return true;
+    // lab: end runAllTasks
 }
 
 void EventExecutor::runQueuedTasks(TimePoint deadline) {

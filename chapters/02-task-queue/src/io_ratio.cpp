@@ -14,6 +14,7 @@ void IoRatio::set(int percent) {
 }
 
 TaskBudget IoRatio::taskBudget(Duration ioTime) const noexcept {
+    // lab: begin taskBudget
     const int ratio = percent();
     if (ratio == 100) {
         return std::nullopt;  // the formula would give 0, but 100 means "do not measure"
@@ -22,6 +23,7 @@ TaskBudget IoRatio::taskBudget(Duration ioTime) const noexcept {
         return Duration::zero();  // no key was ready: run one short batch, then look again
     }
     return ioTime * (100 - ratio) / ratio;
+    // lab: end taskBudget
 }
 
 }  // namespace eddy::detail

@@ -14,6 +14,7 @@ NioEventLoop::NioEventLoop(const EventLoopOptions& options)
       spinDetector_{options.rebuildThreshold} {}
 
 void NioEventLoop::run() {
+    // lab: begin run
     do {
         const Wakeup wakeup = select();
         const Duration ioTime = wakeup.hasKeys() ? processSelectedKeys() : Duration::zero();
@@ -22,6 +23,7 @@ void NioEventLoop::run() {
             recover(wakeup);
         }
     } while (!closeAllAndConfirmShutdown());
+    // lab: end run
 }
 
 void NioEventLoop::recover(const Wakeup& wakeup) {

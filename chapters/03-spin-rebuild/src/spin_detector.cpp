@@ -4,6 +4,7 @@
 namespace eddy::detail {
 
 bool SpinDetector::isSpinning(const Wakeup& wakeup, bool ranTasks) noexcept {
+    // lab: begin isSpinning
     // A ready key, a deadline, the doorbell and a signal are all good reasons to wake.
     if (ranTasks || wakeup.reason != Wakeup::Reason::Nothing) {
         emptyWakeups_ = 0;
@@ -16,6 +17,7 @@ bool SpinDetector::isSpinning(const Wakeup& wakeup, bool ranTasks) noexcept {
     }
     emptyWakeups_ = 0;
     return true;
+    // lab: end isSpinning
 }
 
 }  // namespace eddy::detail

@@ -33,6 +33,7 @@ void NioMessageUnsafe::doBind(const SocketAddress& address) {
 }
 
 void NioMessageUnsafe::read() {
+    // lab: begin read
     std::vector<Message> children;
     const std::exception_ptr error = acceptBatch(children);
     EDDY_TRACE("accept", {"channel", id()}, {"connections", children.size()});
@@ -43,9 +44,11 @@ void NioMessageUnsafe::read() {
     if (error) {
         handleError(error);  // last, so that it cannot cost us the connections that came before it
     }
+    // lab: end read
 }
 
 std::exception_ptr NioMessageUnsafe::acceptBatch(std::vector<Message>& children) {
+    // lab: begin acceptBatch
     const std::size_t limit = continueReading() ? kMaxAcceptsPerPass : 1;
     for (std::size_t attempt = 0; attempt < limit; ++attempt) {
         try {
@@ -63,9 +66,11 @@ std::exception_ptr NioMessageUnsafe::acceptBatch(std::vector<Message>& children)
         }
     }
     return nullptr;
+    // lab: end acceptBatch
 }
 
 void NioMessageUnsafe::handleError(const std::exception_ptr& error) {
+    // lab: begin handleError
     const bool mayPass = holds<std::system_error>(error);
     if (mayPass && pause_ > Duration::zero()) {
         // The connection that we could not accept is still waiting, so the socket is still ready.
@@ -75,6 +80,7 @@ void NioMessageUnsafe::handleError(const std::exception_ptr& error) {
     if (!mayPass) {
         close({}, error);
     }
+    // lab: end handleError
 }
 
 }  // namespace eddy::detail

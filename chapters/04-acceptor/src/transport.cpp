@@ -35,6 +35,7 @@ void Transport::registerChannel(EventExecutor& loop, const Promise<void>& promis
 
 void Transport::register0(const Promise<void>& promise) {
     EDDY_TRACE_SPAN("register0", {"channel", id_});
+    // lab: begin register0
     try {
         if (!isOpen()) {
             throw ClosedChannelException{};
@@ -54,9 +55,11 @@ void Transport::register0(const Promise<void>& promise) {
     if (isActive()) {
         announceActive();  // an accepted channel is connected from birth
     }
+    // lab: end register0
 }
 
 void Transport::failRegistration(const Promise<void>& promise, const std::exception_ptr& cause) {
+    // lab: begin failRegistration
     // No loop will ever look after this socket, and its peer would wait for ever.
     if (open_.exchange(false)) {
         doClose();
@@ -64,6 +67,7 @@ void Transport::failRegistration(const Promise<void>& promise, const std::except
         listener_->onClosed(cause);
     }
     promise.tryFailure(cause);
+    // lab: end failRegistration
 }
 
 void Transport::bind(const SocketAddress& address, const Promise<void>& promise) {
@@ -137,6 +141,7 @@ void Transport::resumeReading() {
 
 void Transport::close(const Promise<void>& promise, const std::exception_ptr& cause) {
     assert(inEventLoop());
+    // lab: begin close
     if (!open_.exchange(false)) {
         promise.trySuccess();
         return;
@@ -150,14 +155,17 @@ void Transport::close(const Promise<void>& promise, const std::exception_ptr& ca
         // The caller may be in the middle of a callback, which must end before the next begins.
         invokeLater([this] { announceEnd(); });
     }
+    // lab: end close
 }
 
 void Transport::announceEnd() {
+    // lab: begin announceEnd
     if (announcedActive_) {
         listener_->onInactive();
     }
     registered_ = false;
     listener_->onUnregistered();
+    // lab: end announceEnd
 }
 
 }  // namespace eddy::detail

@@ -12,6 +12,7 @@ ChannelInitializer::ChannelInitializer(Function initChannel)
 }
 
 void ChannelInitializer::handlerAdded(ChannelHandlerContext& ctx) {
+    // lab: begin handlerAdded
     try {
         initChannel_(ctx.channel());
     } catch (...) {
@@ -20,6 +21,7 @@ void ChannelInitializer::handlerAdded(ChannelHandlerContext& ctx) {
         ctx.close();  // half a pipeline must not serve a client
     }
     ctx.pipeline().remove(ctx.name());
+    // lab: end handlerAdded
 }
 
 }  // namespace eddy

@@ -65,6 +65,7 @@ void ChannelPipeline::replaceNode(const Node& old, const Node& fresh) {
         }
         return;
     }
+    // lab: begin replaceNode
     old->state_ = State::Removed;
     linkAfter(old, fresh);
     unlink(old);
@@ -73,6 +74,7 @@ void ChannelPipeline::replaceNode(const Node& old, const Node& fresh) {
     callHandlerAdded(fresh);
     callHandlerRemoved(old);
     releaseLater(old);
+    // lab: end replaceNode
 }
 
 void ChannelPipeline::callHandlerRemoved(const Node& node) {

@@ -8,11 +8,13 @@ namespace eddy {
 using detail::Event;
 
 ChannelHandlerContext& ChannelHandlerContext::findContextInbound(Event event) const noexcept {
+    // lab: begin findContextInbound
     ChannelHandlerContext* ctx = next_.get();
     while (!ctx->takes(event)) {  // the tail takes every inbound event, so this ends
         ctx = ctx->next_.get();
     }
     return *ctx;
+    // lab: end findContextInbound
 }
 
 template <auto Callback, typename... Arguments>
@@ -23,6 +25,7 @@ void ChannelHandlerContext::passInbound(Event event, Arguments&&... arguments) {
         });
         return;
     }
+    // lab: begin passInbound
     ChannelHandlerContext& next = findContextInbound(event);
     EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", next.name_});
     try {
@@ -30,6 +33,7 @@ void ChannelHandlerContext::passInbound(Event event, Arguments&&... arguments) {
     } catch (...) {
         next.handleCurrentException(event);
     }
+    // lab: end passInbound
 }
 
 void ChannelInboundInvoker::fireChannelRegistered() {

@@ -22,11 +22,13 @@ void completeWithoutLoop(Event event, const ChannelPromise& promise) {
 }  // namespace
 
 ChannelHandlerContext& ChannelHandlerContext::findContextOutbound(Event event) const noexcept {
+    // lab: begin findContextOutbound
     ChannelHandlerContext* ctx = prev_.get();
     while (!ctx->takes(event)) {  // the head takes every operation, so this ends
         ctx = ctx->prev_.get();
     }
     return *ctx;
+    // lab: end findContextOutbound
 }
 
 template <auto Callback>
@@ -57,6 +59,7 @@ void ChannelHandlerContext::passOutbound(Event event, const ChannelPromise& prom
         }
         return;
     }
+    // lab: begin passOutbound
     ChannelHandlerContext& prev = findContextOutbound(event);
     EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", prev.name_});
     try {
@@ -64,6 +67,7 @@ void ChannelHandlerContext::passOutbound(Event event, const ChannelPromise& prom
     } catch (...) {
         detail::failOperation(*channel_, promise, detail::blameCurrentException(prev));
     }
+    // lab: end passOutbound
 }
 
 void ChannelHandlerContext::passWrite(Message&& message, const ChannelPromise& promise) {

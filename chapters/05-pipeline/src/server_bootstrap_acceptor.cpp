@@ -12,6 +12,7 @@ void logDropped(std::uint64_t channel, const std::exception_ptr& cause) {
 }  // namespace
 
 void ServerBootstrapAcceptor::channelRead(ChannelHandlerContext& /*ctx*/, Message&& message) {
+    // lab: begin channelRead
     Channel& child = *message.as<std::shared_ptr<Channel>>();
     try {
         childRecipe_.applyTo(child);
@@ -27,6 +28,7 @@ void ServerBootstrapAcceptor::channelRead(ChannelHandlerContext& /*ctx*/, Messag
         }
     });
     child.unsafe().transport->registerChannel(workers_->next(), registered);
+    // lab: end channelRead
 }
 
 }  // namespace eddy::detail

@@ -22,6 +22,7 @@ std::size_t rungBelow(std::size_t size) noexcept {
 }  // namespace
 
 void AdaptiveSize::record(std::size_t bytes) noexcept {
+    // lab: begin record
     if (bytes >= guess_) {
         for (int rung = 0; rung < kRungsUp; ++rung) {
             guess_ = std::min(rungAbove(guess_), limits_.maximum());
@@ -33,6 +34,7 @@ void AdaptiveSize::record(std::size_t bytes) noexcept {
         }
         wasSmallOnce_ = !wasSmallOnce_;
     }
+    // lab: end record
 }
 
 }  // namespace eddy::detail

@@ -28,6 +28,7 @@ void NioByteUnsafe::read() {
 }
 
 bool NioByteUnsafe::readBatch() {
+    // lab: begin readBatch
     std::size_t total = 0;
     ReadResult result;
     for (int reads = 0; reads < size_.limits().maxMessagesPerRead(); ++reads) {
@@ -52,9 +53,11 @@ bool NioByteUnsafe::readBatch() {
     }
     size_.record(total);
     return result.endOfStream;
+    // lab: end readBatch
 }
 
 void NioByteUnsafe::closeOnRead() {
+    // lab: begin closeOnRead
     if (!allowHalfClosure_ || !transport_->isOpen()) {
         transport_->close();
     } else if (!std::exchange(inputShutdown_, true)) {
@@ -64,6 +67,7 @@ void NioByteUnsafe::closeOnRead() {
         inputEnded_ = transport_->pauseReading();
         channel_->pipeline().fireUserEventTriggered(ChannelInputShutdownReadComplete{});
     }
+    // lab: end closeOnRead
 }
 
 }  // namespace eddy::detail

@@ -76,15 +76,18 @@ PooledByteBufAllocator& PooledByteBufAllocator::instance() noexcept {
 }
 
 char* PooledByteBufAllocator::allocate(std::size_t size) {
+    // lab: begin allocate
     if (size > kLargestBlock) {
         return static_cast<char*>(::operator new(size));
     }
     const std::size_t blockSize = blockSizeFor(size);
     FreeList& list = freeLists[sizeClassOf(blockSize)];
     return static_cast<char*>(list.count() > 0 ? list.pop() : ::operator new(blockSize));
+    // lab: end allocate
 }
 
 void PooledByteBufAllocator::deallocate(char* memory, std::size_t size) noexcept {
+    // lab: begin deallocate
     // A block has no home. It joins the list of whichever thread frees it, if there is room.
     if (size <= kLargestBlock && !threadIsEnding) {
         thread_local const Sweeper sweeper;
@@ -96,6 +99,7 @@ void PooledByteBufAllocator::deallocate(char* memory, std::size_t size) noexcept
         }
     }
     ::operator delete(memory);
+    // lab: end deallocate
 }
 
 std::size_t PooledByteBufAllocator::cachedBytes() noexcept {

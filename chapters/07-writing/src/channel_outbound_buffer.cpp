@@ -13,6 +13,7 @@ void ChannelOutboundBuffer::addMessage(ByteBuf&& bytes, const Promise<void>& pro
 
 ChannelOutboundBuffer::Gathered ChannelOutboundBuffer::gather(std::span<iovec> room,
                                                               std::size_t maxBytes) const noexcept {
+    // lab: begin gather
     std::size_t count = 0;
     std::size_t total = 0;
     for (std::size_t i = first_; i < firstUnflushed_ && count < room.size(); ++i) {
@@ -27,9 +28,11 @@ ChannelOutboundBuffer::Gathered ChannelOutboundBuffer::gather(std::span<iovec> r
         }
     }
     return {room.first(count), total};
+    // lab: end gather
 }
 
 void ChannelOutboundBuffer::removeBytes(std::size_t written) {
+    // lab: begin removeBytes
     // All the bookkeeping comes before any listener, so that one which closes the channel cannot
     // fail a write that has in fact been sent.
     for (std::size_t i = first_; written > 0; ++i) {
@@ -42,6 +45,7 @@ void ChannelOutboundBuffer::removeBytes(std::size_t written) {
         sent.promise.trySuccess();
         pending_.subtract(sent.counted);
     }
+    // lab: end removeBytes
 }
 
 void ChannelOutboundBuffer::failAll(const std::exception_ptr& cause) {

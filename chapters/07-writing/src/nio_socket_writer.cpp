@@ -42,6 +42,7 @@ void NioSocketWriter::sendFlushed() {
 }
 
 void NioSocketWriter::doWrite() {
+    // lab: begin doWrite
     for (int spins = spinCount_; spins > 0 && buffer_.flushedCount() > 0; --spins) {
         if (!writeOnce()) {
             transport_->setWriteInterest(true);
@@ -53,6 +54,7 @@ void NioSocketWriter::doWrite() {
     if (buffer_.flushedCount() > 0) {
         continueLater();
     }
+    // lab: end doWrite
 }
 
 /// Returns false if the socket is full.

@@ -17,7 +17,9 @@ void PauseWhileUnwritable::channelWritabilityChanged(ChannelHandlerContext& ctx)
 }
 
 void PauseWhileUnwritable::update(Channel& channel) {
+    // lab: begin update
     pause_ = channel.isWritable() ? ReadPause{} : channel.pauseReading();
+    // lab: end update
 }
 
 }  // namespace eddy

@@ -5,17 +5,21 @@ namespace eddy::detail {
 // With one mark, a total that hovers near it would fire an event for every write.
 
 void PendingBytes::add(std::size_t size) {
+    // lab: begin add
     const std::size_t total = total_ += size;
     if (total > high_) {
         setWritable(false);
     }
+    // lab: end add
 }
 
 void PendingBytes::subtract(std::size_t size) {
+    // lab: begin subtract
     const std::size_t total = total_ -= size;
     if (total < low_) {
         setWritable(true);
     }
+    // lab: end subtract
 }
 
 void PendingBytes::setWritable(bool writable) {

@@ -7,16 +7,22 @@
 namespace eddy::ch08 {
 
 void Relay::channelRead(ChannelHandlerContext& /*ctx*/, Message&& message) {
+    // lab: begin channelRead
     other_->write(std::move(message));
+    // lab: end channelRead
 }
 
 void Relay::channelReadComplete(ChannelHandlerContext& /*ctx*/) {
+    // lab: begin channelReadComplete
     other_->flush();
+    // lab: end channelReadComplete
 }
 
 void Relay::channelWritabilityChanged(ChannelHandlerContext& ctx) {
+    // lab: begin channelWritabilityChanged
     // What we cannot send was read by the other channel, so that is the one to hold back.
     otherPaused_ = ctx.channel().isWritable() ? ReadPause{} : other_->pauseReading();
+    // lab: end channelWritabilityChanged
 }
 
 void Relay::userEventTriggered(ChannelHandlerContext& ctx, Message&& event) {
@@ -33,6 +39,7 @@ void Relay::userEventTriggered(ChannelHandlerContext& ctx, Message&& event) {
             });
     }
     outputEnded_ |= event.is<ChannelOutputShutdownEvent>();
+    ctx.fireUserEventTriggered(std::move(event));
     if (inputEnded_ && outputEnded_) {
         ctx.close();
     }

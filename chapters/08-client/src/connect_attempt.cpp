@@ -43,6 +43,7 @@ void ConnectAttempt::start(Channel& channel, const SocketAddress& remote,
 }
 
 void ConnectAttempt::onConnectable() {
+    // lab: begin onConnectable
     key_.cancel();
     if (promise_.future().isDone()) {
         return;  // another thread has given up, and its listener is on its way
@@ -61,6 +62,7 @@ void ConnectAttempt::onConnectable() {
     }
     promise_.trySuccess();
     transport_->announceActive();
+    // lab: end onConnectable
 }
 
 void ConnectAttempt::requireSuccess(std::error_code error) const {

@@ -53,6 +53,7 @@ void Connector::connectTo(const std::string& host, std::uint16_t port) {
 }
 
 void Connector::tryNextAddress() {
+    // lab: begin tryNextAddress
     // Each address gets an equal part of the time that is left, so that one which never answers
     // cannot use up the others' chance.
     const TimePoint now = channel_->eventLoop().now();
@@ -67,9 +68,11 @@ void Connector::tryNextAddress() {
         .addListener([self = shared_from_this()](const ChannelFuture& ended) {
             self->proceed([&] { self->onAttemptEnded(ended); });
         });
+    // lab: end tryNextAddress
 }
 
 void Connector::onAttemptEnded(const ChannelFuture& attempt) {
+    // lab: begin onAttemptEnded
     if (attempt.isSuccess()) {
         connected_.trySuccess();
     } else if (tried_ < addresses_.size() && channel_->isOpen()) {
@@ -77,6 +80,7 @@ void Connector::onAttemptEnded(const ChannelFuture& attempt) {
     } else {
         connected_.tryFailure(attempt.cause());
     }
+    // lab: end onAttemptEnded
 }
 
 void Connector::failAt(TimePoint deadline, const Promise<void>& promise, std::string what) {

@@ -7,6 +7,7 @@
 namespace eddy {
 
 void ByteToMessageDecoder::channelRead(ChannelHandlerContext& ctx, Message&& message) {
+    // lab: begin channelRead
     if (!message.is<ByteBuf>()) {
         firedThisPass_ = true;
         ctx.fireChannelRead(std::move(message));
@@ -19,9 +20,11 @@ void ByteToMessageDecoder::channelRead(ChannelHandlerContext& ctx, Message&& mes
         cumulation_ = std::move(bytes);  // the usual case, and no copy
     }
     callDecode(ctx);
+    // lab: end channelRead
 }
 
 void ByteToMessageDecoder::callDecode(ChannelHandlerContext& ctx) {
+    // lab: begin callDecode
     if (decoding_) {
         return;  // a later handler has fed us again, and the loop below will get to those bytes
     }
@@ -30,6 +33,7 @@ void ByteToMessageDecoder::callDecode(ChannelHandlerContext& ctx) {
     if (!cumulation_.isReadable()) {
         cumulation_ = {};  // an idle connection holds no buffer
     }
+    // lab: end callDecode
 }
 
 /// Calls the subclass once and passes its output on. Returns whether it took any bytes.

@@ -28,6 +28,8 @@ public:
         if (event.is<ChannelInputShutdownEvent>()) {
             inputEnded_ = true;
             closeIfDone(ctx);
+        } else {
+            ctx.fireUserEventTriggered(std::move(event));
         }
     }
 

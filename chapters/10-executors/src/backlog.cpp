@@ -3,14 +3,17 @@
 namespace eddy::detail {
 
 void Backlog::onQueued(Channel& channel, std::size_t bytes) {
+    // lab: begin onQueued
     ++events_;
     bytes_ += bytes;
     if (!pause_ && (events_ > limit_.events || bytes_ > limit_.bytes)) {
         pause_ = channel.pauseReading();
     }
+    // lab: end onQueued
 }
 
 void Backlog::onFinished(std::size_t bytes) {
+    // lab: begin onFinished
     --events_;
     bytes_ -= bytes;
     if (events_ == 0) {
@@ -19,6 +22,7 @@ void Backlog::onFinished(std::size_t bytes) {
     if (waiters_.empty() && events_ <= limit_.events / 2 && bytes_ <= limit_.bytes / 2) {
         pause_.release();
     }
+    // lab: end onFinished
 }
 
 void Backlog::whenEmpty(ChannelHandlerContext& ctx, Task then) {

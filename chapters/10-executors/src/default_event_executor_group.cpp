@@ -17,6 +17,7 @@ struct Pin {
 
 SingleThreadEventExecutor& pinnedExecutor(Channel& channel,
                                           const std::shared_ptr<detail::RoundRobin>& group) {
+    // lab: begin pinnedExecutor
     const auto address = std::bit_cast<std::uintptr_t>(group.get());
     std::optional<Pin>& pin =
         channel.attr(AttributeKey<Pin>{"eddy.pin." + std::to_string(address)});
@@ -24,6 +25,7 @@ SingleThreadEventExecutor& pinnedExecutor(Channel& channel,
         pin = Pin{group, &group->next()};
     }
     return *pin->executor;
+    // lab: end pinnedExecutor
 }
 
 }  // namespace

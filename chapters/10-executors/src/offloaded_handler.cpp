@@ -13,6 +13,7 @@ OffloadedHandler::OffloadedHandler(std::shared_ptr<ChannelHandler> handler,
       backlog_{limit} {}
 
 void OffloadedHandler::handOver(ChannelHandlerContext& ctx, Call call, std::size_t bytes) {
+    // lab: begin handOver
     backlog_.onQueued(ctx.channel(), bytes);
     Task task = [self = shared_from_this(), handler = handler_, handle = ctx.handle(), bytes,
                  call = std::move(call)]() mutable {
@@ -24,6 +25,7 @@ void OffloadedHandler::handOver(ChannelHandlerContext& ctx, Call call, std::size
     if (!invokeLater(*executor_, std::move(task))) {
         runWithoutExecutor(ctx.channel(), std::move(task));  // NOLINT(bugprone-use-after-move)
     }
+    // lab: end handOver
 }
 
 void OffloadedHandler::runWithoutExecutor(Channel& channel, Task task) {

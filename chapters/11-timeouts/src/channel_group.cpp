@@ -100,6 +100,7 @@ Future<CloseResult> closeEach(const std::vector<std::shared_ptr<Channel>>& chann
 ChannelGroup::ChannelGroup() : members_{std::make_shared<Members>()} {}
 
 bool ChannelGroup::add(Channel& channel) {
+    // lab: begin add
     const Members::Added added = members_->add(channel);
     if (added == Members::Added::TooLate) {
         channel.close();
@@ -112,6 +113,7 @@ bool ChannelGroup::add(Channel& channel) {
             });
     }
     return added == Members::Added::Yes;
+    // lab: end add
 }
 
 bool ChannelGroup::remove(const Channel& channel) {

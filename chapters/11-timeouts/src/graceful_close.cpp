@@ -27,6 +27,7 @@ public:
     }
 
     void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
+        // lab: begin close
         ctx.channel().closeFuture().addListener(
             [promise](const ChannelFuture&) { promise.trySuccess(); });
         if (std::exchange(closing_, true)) {
@@ -40,6 +41,7 @@ public:
                     closeIfBothEnded(*handle);
                 }
             });
+        // lab: end close
     }
 
 private:

@@ -97,6 +97,7 @@ void IdleStateHandler::arm(ChannelHandlerContext& ctx, Watch& watch, Delay delay
 }
 
 void IdleStateHandler::check(ChannelHandlerContext& ctx, Watch& watch) {
+    // lab: begin check
     if (!ctx.channel().isOpen()) {
         return;
     }
@@ -113,6 +114,7 @@ void IdleStateHandler::check(ChannelHandlerContext& ctx, Watch& watch) {
     } catch (...) {
         ctx.fireExceptionCaught(std::current_exception());
     }
+    // lab: end check
 }
 
 TimePoint IdleStateHandler::lastActivity(ChannelHandlerContext& ctx, IdleState state) const {

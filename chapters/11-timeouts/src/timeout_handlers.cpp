@@ -12,6 +12,7 @@ void ReadTimeoutHandler::channelIdle(ChannelHandlerContext& ctx, IdleStateEvent 
 
 void WriteTimeoutHandler::write(ChannelHandlerContext& ctx, Message&& message,
                                 const ChannelPromise& promise) {
+    // lab: begin write
     if (timeout_.length() == Duration::zero()) {
         ctx.write(std::move(message), promise);
         return;
@@ -29,6 +30,7 @@ void WriteTimeoutHandler::write(ChannelHandlerContext& ctx, Message&& message,
         },
         timeout_);
     written.addListener([timer](const ChannelFuture&) { timer.cancel(); });
+    // lab: end write
 }
 
 void WriteTimeoutHandler::handlerRemoved(ChannelHandlerContext& /*ctx*/) {

@@ -1,0 +1,81 @@
+#include <iostream>
+
+#include "lab/coach/coach.hpp"
+#include "lab/core/fences.hpp"
+#include "lab/core/lab_error.hpp"
+#include "process/process.hpp"
+
+namespace eddy::lab {
+namespace {
+
+/// Given sources that have changed, and new ones, other than the task files.
+std::set<std::string> ignoredEdits(const Workspace& workspace, const Lab& lab) {
+    const std::map<std::string, Given> given = workspace.given();
+    std::set<std::string> edits;
+    for (const auto& [path, was] : given) {
+        if (Given::of(workspace.read(path).value_or("")).whole != was.whole) {
+            edits.insert(path);
+        }
+    }
+    for (const char* folder : {"chapters", "common"}) {
+        for (const auto& item : fs::recursive_directory_iterator{workspace.root() / folder}) {
+            const std::string path = item.path().lexically_relative(workspace.root());
+            if (path.ends_with("pp") && !given.contains(path)) {
+                edits.insert(path);
+            }
+        }
+    }
+    std::erase_if(edits,
+                  [&lab](const std::string& path) { return lab.taskFiles().contains(path); });
+    return edits;
+}
+
+void warnOfTasks(const Workspace& workspace, const Lab& lab) {
+    for (const Task& task : lab.tasks) {
+        if (firstStub(workspace, task) != nullptr) {
+            std::cout << "The task '" << task.id << "' is not written yet.\n";
+        }
+        for (const Body& body : task.bodies) {
+            if (!fenced(workspace.read(body.file).value_or(""), body.function)) {
+                std::cout << "The two `// lab:` comments of " << body.function
+                          << " are not both in " << body.file
+                          << ". Without them, a mistake there can cost other tasks.\n";
+            }
+        }
+    }
+}
+
+}  // namespace
+
+int submit(const Workspace& workspace) {
+    const Lab lab = workspace.lab();
+    const std::string zip = "lab-" + twoDigits(lab.number) + ".zip";
+    // CMake, so that a workspace needs no library that is more than headers.
+    support::Command pack{.words = {"cmake", "-E", "tar", "cf", zip, "--format=zip"},
+                          .directory = workspace.root(),
+                          .mergeErrors = true};
+    for (const std::string& file : lab.taskFiles()) {
+        if (!workspace.read(file)) {
+            throw LabError{file + " is missing; `make update` brings back its starter"};
+        }
+        pack.words.push_back(file);
+    }
+    if (const support::Process packing{pack}; packing.wait(std::chrono::minutes{1}) != 0) {
+        throw LabError{"cannot make " + zip + ": " + packing.output()};
+    }
+
+    warnOfTasks(workspace, lab);
+    if (const std::set<std::string> edits = ignoredEdits(workspace, lab); !edits.empty()) {
+        std::cout
+            << "Grading uses the course's own files in place of these, which you have changed "
+               "or added:\n"
+            << prefixed("  ", joined({edits.begin(), edits.end()}, "\n"));
+    }
+    std::cout << "Hand in " << zip << ". It holds:\n";
+    for (const std::string& file : lab.taskFiles()) {
+        std::cout << "  " << file << "\n";
+    }
+    return EXIT_SUCCESS;
+}
+
+}  // namespace eddy::lab

@@ -1,0 +1,110 @@
+#include "lab/core/confined.hpp"
+
+#include <grp.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include <eddy/errors.hpp>
+
+#include "lab/core/process_table.hpp"
+#include "process/process.hpp"
+
+namespace eddy::lab {
+namespace {
+
+constexpr std::size_t kMebibyte = std::size_t{1} << 20U;
+constexpr std::size_t kMostThreads = 256;
+
+/// A number that no account has, and that two graders at once are unlikely to share.
+uid_t strangerId() {
+    return ::geteuid() == 0 ? 61'000 + (static_cast<uid_t>(::getpid()) % 4000) : ::geteuid();
+}
+
+/// In the child. If a limit cannot be set, nothing runs.
+void require(int result, const char* call) {
+    if (result != 0) {
+        std::perror(call);
+        ::_exit(EXIT_FAILURE);
+    }
+}
+
+void cap(decltype(RLIMIT_CORE) resource, rlim_t most) {
+    rlimit limit{};
+    require(::getrlimit(resource, &limit), "getrlimit");
+    limit.rlim_cur = limit.rlim_max = std::min(most, limit.rlim_max);
+    require(::setrlimit(resource, &limit), "setrlimit");
+}
+
+void become(uid_t user) {
+    require(::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "prctl");
+    if (user != ::geteuid()) {
+        require(::setgroups(0, nullptr), "setgroups");
+        require(::setgid(user), "setgid");
+        require(::setuid(user), "setuid");
+    }
+}
+
+support::Command commandFor(const std::vector<std::string>& words, const fs::path& folder,
+                            const Confinement& limits) {
+    support::Command command{.words = words, .directory = folder, .mergeErrors = true};
+    const uid_t user = strangerId();
+    if (limits.stranger) {
+        if (::chown(folder.c_str(), user, static_cast<gid_t>(-1)) != 0) {
+            detail::throwErrno("chown", folder.string());
+        }
+        command.words.insert(
+            command.words.begin(),
+            {"env", "-i", "PATH=" + support::environmentValue("PATH"), "TMPDIR=."});
+    }
+    // The kernel counts a user's threads in all processes.
+    command.prepare = [limits, user, threads = threadsOf(user) + kMostThreads] {
+        cap(RLIMIT_CORE, 0);
+        cap(RLIMIT_FSIZE, limits.fileSize * kMebibyte);
+        if (limits.stranger) {
+            cap(RLIMIT_NPROC, threads);
+            become(user);
+        }
+    };
+    return command;
+}
+
+Ending supervise(const support::Process& process, const Confinement& limits) {
+    using namespace std::chrono;
+    const TimePoint deadline = steady_clock::now() + limits.time;
+    while (true) {
+        if (const std::optional<int> status = process.wait(milliseconds{50})) {
+            const std::string size = std::to_string(limits.fileSize);
+            return {*status, status == 128 + SIGXFSZ ? "it wrote more than " + size + " MiB" : ""};
+        }
+        if (steady_clock::now() > deadline) {
+            const std::string length = std::to_string(ceil<seconds>(limits.time).count());
+            return {.excess = "it was still running after " + length + " s"};
+        }
+        // A limit on address space will not do, since the address sanitizer reserves terabytes.
+        if (descendantsMemory() > limits.memory * kMebibyte) {
+            return {.excess = "it used more than " + std::to_string(limits.memory) + " MiB"};
+        }
+    }
+}
+
+}  // namespace
+
+Ending runConfined(const std::vector<std::string>& words, const fs::path& folder,
+                   const Confinement& limits) {
+    ::prctl(PR_SET_CHILD_SUBREAPER, 1);  // so that a process which detaches itself stays ours
+    Ending ending;
+    {
+        const support::Process process{commandFor(words, folder, limits)};
+        ending = supervise(process, limits);
+        process.signal(SIGKILL);
+        ending.output = process.output();
+    }
+    endDescendants();
+    return ending;
+}
+
+}  // namespace eddy::lab

@@ -1,0 +1,98 @@
+#include "lab/core/workspace.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "lab/core/fences.hpp"
+#include "lab/core/lab_error.hpp"
+#include "lab/core/toml_table.hpp"
+
+namespace eddy::lab {
+namespace {
+
+using Json = nlohmann::json;
+
+/// It covers workspace.toml and everything under .eddy/.
+constexpr int kWorkspaceFormat = 1;
+constexpr const char* kOriginFile = "workspace.toml";
+constexpr const char* kGivenFile = ".eddy/given.json";
+
+Origin readOrigin(const fs::path& root) {
+    if (!exists(root / kOriginFile)) {
+        throw LabError{root.string() + " is not a lab workspace: it has no " + kOriginFile};
+    }
+    const TomlTable table = TomlTable::load(root / kOriginFile, kWorkspaceFormat);
+    table.allowOnly({"format", "lab", "tool", "overrides"});
+    const std::string name = table.text("lab");
+    if (name.find_first_not_of("0123456789") != 2 || contains(name, "/")) {
+        table.fail("lab", "'" + name + "' is not a lab's name, such as 03-spin-rebuild");
+    }
+    return {"chapters/" + name, table.text("tool"), table.text("overrides")};
+}
+
+}  // namespace
+
+Given Given::of(std::string_view text) {
+    const std::string plain = normalized(text);
+    return {fingerprint(plain), fingerprint(frameOf(plain))};
+}
+
+Workspace::Workspace(fs::path root) : root_{std::move(root)}, origin_{readOrigin(root_)} {}
+
+void Workspace::record(const fs::path& root, const Origin& origin, const Files& files) {
+    Json all;
+    for (const auto& [path, text] : files) {
+        const Given given = Given::of(text);
+        all[path] = {{"whole", given.whole}, {"frame", given.frame}};
+    }
+    writeFile(root / kGivenFile, all.dump(1) + "\n");
+    writeFile(
+        root / kOriginFile,
+        "format = " + std::to_string(kWorkspaceFormat) +
+            "\nlab = " + tomlString(fs::path{origin.folder}.filename()) +
+            "\n\n# Only `make next` and `make update` use these. Change them if the course moves."
+            "\ntool = " +
+            tomlString(origin.tool) + "\noverrides = " + tomlString(origin.overrides) + "\n");
+}
+
+Lab Workspace::lab() const {
+    return readLab(origin_.folder, root_ / origin_.folder / "lab.toml",
+                   root_ / ".eddy/overrides.toml");
+}
+
+std::optional<std::string> Workspace::read(const std::string& file) const {
+    return is_regular_file(root_ / file) ? std::optional{normalized(readFile(root_ / file))}
+                                         : std::nullopt;
+}
+
+std::map<std::string, Given> Workspace::given() const {
+    std::map<std::string, Given> all;
+    try {
+        const Json record = Json::parse(readFile(root_ / kGivenFile));
+        for (const auto& [path, entry] : record.items()) {
+            all[path] = {entry.at("whole"), entry.at("frame")};
+        }
+    } catch (const Json::exception& error) {
+        throw LabError{(root_ / kGivenFile).string() + " is damaged: " + error.what()};
+    }
+    return all;
+}
+
+void Workspace::writeCompileCommands() const {
+    std::vector<std::string> command = splitLines(readFile(root_ / ".eddy/flags"));
+    command.insert(command.begin(), "c++");
+    command.insert(command.end(), {"-include", "common/lab/workspace/prelude.hpp", "-c"});
+    Json entries = Json::array();
+    for (const auto& [path, unused] : given()) {
+        if (path.ends_with(".cpp") && !path.starts_with(".eddy/")) {
+            Json arguments = command;
+            arguments.push_back(path);
+            entries.push_back({{"directory", canonical(root_).string()},
+                               {"file", path},
+                               {"arguments", arguments}});
+        }
+    }
+    writeFile(root_ / "compile_commands.json",
+              entries.dump(1, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace eddy::lab

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+
+#include "lab/tool/bench.hpp"
+
+namespace eddy::lab {
+
+struct Grade {
+    /// One for each task that has been graded so far, in order.
+    std::vector<Verdict> verdicts;
+    /// Why the submission was refused, if it was. Every task has then failed.
+    std::string refusal;
+};
+
+/// Grades each task by itself, with the reference in place of the others.
+class Grader {
+public:
+    /// Throws LabError unless the reference passes here, so that a broken machine fails nobody.
+    Grader(const Course& course, int number, const fs::path& cache, std::ostream& progress);
+
+    const Lab& lab() const noexcept { return lab_; }
+    const Bench& bench() const noexcept { return bench_; }
+
+    /// `soFar` hears of the grade after each task.
+    Grade grade(
+        const fs::path& submission,
+        const std::function<void(const Grade&)>& soFar = [](const Grade&) {});
+    Verdict gradeTask(const Task& task, const Files& submitted);
+
+    /// A zero, with its reason.
+    Grade refused(const std::string& reason) const;
+
+private:
+    Files inOwnFiles(const Task& task, const Files& submitted) const;
+    std::optional<Files> inReferenceFiles(const Task& task, const Files& submitted) const;
+    Verdict test(const Task& task, const Files& submitted) const;
+
+    Lab lab_;
+    Files reference_;
+    Bench bench_;
+    std::map<std::pair<std::string, Files>, Verdict> known_;  // a class has many untouched stubs
+};
+
+}  // namespace eddy::lab

@@ -1,0 +1,45 @@
+# Your commands. `make help` lists them, and README.md has your tasks.
+
+JOBS ?= $(shell nproc | awk '{ print ($$1 > 4 ? 4 : $$1) }')
+MAKEFLAGS += --no-print-directory
+build = $(MAKE) -f common/lab/workspace/build.mk -j $(JOBS)
+tool = tool=$${EDDY_LAB:-$$(build/coach tool)} && "$$tool"
+
+.PHONY: check hint solution run serve submit next update clean help coach
+
+check: coach ## Build, and show how each task stands
+	@$(build) build/lab-tests || { echo "Next: mend the first error above."; exit 1; }
+	@build/coach check
+
+hint: coach ## The next hint for the current task, or for another: make hint TASK=name
+	@build/coach hint "$$TASK"
+
+solution: coach ## The reference for the current task, or for TASK=name
+	@build/coach solution "$$TASK"
+
+run: ## Play the chapter's demo on your code: make run ARGS=--help
+	@$(build) build/demo >&2
+	@build/demo $(ARGS)
+
+serve: ## Run the chapter's server on your code: make serve ARGS='--port 7000'
+	@$(build) build/demo >&2
+	@exec build/demo serve $(ARGS)
+
+submit: coach ## Make the zip to hand in
+	@build/coach submit
+
+next: coach ## Make the next lab beside this one, on your own work or with BASE=reference
+	@$(tool) next . $${DIR:+"$$DIR"} --base "$${BASE:-own}"
+
+update: coach ## Bring in a newer course's files, and keep all that you wrote
+	@$(tool) update .
+
+clean: ## Delete what has been compiled
+	rm -rf build/objects build/lab-tests build/demo
+
+help: ## List these commands
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+
+# A new workspace comes with the coach built. A clone, or a copy on another machine, builds it.
+coach:
+	@build/coach ping 2>/dev/null || { rm -f build/coach && $(build) build/coach; }
