@@ -10,15 +10,15 @@ TEST_SUITE_BEGIN("interest");
 TEST_CASE_FIXTURE(SelectorFixture, "a key hears of what it is interested in, and of nothing else") {
     const auto a = add("A", Ops::None);
     a->connection.arrive("x");
-    CHECK(pass().empty());
+    CHECK(ready().empty());
     a->key.setInterestOps(Ops::Read);
-    CHECK(pass() == Lines{"A read"});
+    CHECK(ready() == Lines{"A read"});
     a->key.setInterestOps(Ops::Write);
-    CHECK(pass() == Lines{"A write"});
+    CHECK(ready() == Lines{"A write"});
     a->key.setInterestOps(Ops::None);
-    CHECK(pass().empty());
+    CHECK(ready().empty());
     a->key.setInterestOps(Ops::Read);
-    CHECK(pass() == Lines{"A read"});
+    CHECK(ready() == Lines{"A read"});
 }
 
 TEST_CASE_FIXTURE(SelectorFixture, "a reset socket with no interest does not wake the loop") {
@@ -29,7 +29,7 @@ TEST_CASE_FIXTURE(SelectorFixture, "a reset socket with no interest does not wak
     CHECK_MESSAGE(kernelEvents() == 0, "epoll reports ERR and HUP even for an empty mask");
 
     a->key.setInterestOps(Ops::Read);
-    CHECK(pass() == Lines{"A read"});
+    CHECK(ready() == Lines{"A read"});
     std::string buffer(1, '\0');
     CHECK(contains(errorFrom([&] { a->connection.ours.read(buffer); }), "reset by peer"));
 }

@@ -51,6 +51,16 @@ struct SelectorFixture {
         return calls.take();
     }
 
+    /// One select that does not wait. Returns each key that it found, and what is ready there.
+    Lines ready() {
+        selector.select(0s);
+        Lines found;
+        for (const auto& [key, readyOps] : selector.selectedKeys()) {
+            found.push_back(dynamic_cast<Spy&>(key.attachment()).name + " " + toString(readyOps));
+        }
+        return found;
+    }
+
     /// How many events the kernel has for the selector, wanted or not.
     std::size_t kernelEvents() { return selector.epoll().wait(0s).list.size(); }
 

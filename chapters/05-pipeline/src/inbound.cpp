@@ -25,9 +25,9 @@ void ChannelHandlerContext::passInbound(Event event, Arguments&&... arguments) {
         });
         return;
     }
-    // lab: begin passInbound
     ChannelHandlerContext& next = findContextInbound(event);
     EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", next.name_});
+    // lab: begin passInbound
     try {
         (next.receiver_->*Callback)(next, std::forward<Arguments>(arguments)...);
     } catch (...) {

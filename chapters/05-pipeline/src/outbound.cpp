@@ -59,9 +59,9 @@ void ChannelHandlerContext::passOutbound(Event event, const ChannelPromise& prom
         }
         return;
     }
-    // lab: begin passOutbound
     ChannelHandlerContext& prev = findContextOutbound(event);
     EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", prev.name_});
+    // lab: begin passOutbound
     try {
         (prev.receiver_->*Callback)(prev, std::forward<Arguments>(arguments)..., promise);
     } catch (...) {

@@ -8,7 +8,7 @@ void throwBoom(ChannelHandlerContext& /*ctx*/, Message&& /*message*/) {
     throw Boom{};
 }
 
-TEST_SUITE_BEGIN("inbound");
+TEST_SUITE_BEGIN("walk");
 
 TEST_CASE_FIXTURE(ProbeFixture, "an inbound event runs from the head to the tail") {
     EmbeddedChannel channel{probe("A", "channelRead channelReadComplete"),
@@ -17,6 +17,17 @@ TEST_CASE_FIXTURE(ProbeFixture, "an inbound event runs from the head to the tail
     CHECK(events.take() == Lines{"A channelRead int", "B channelRead int", "A channelReadComplete",
                                  "B channelReadComplete"});
     CHECK(channel.readInbound<int>() == 7);
+}
+
+TEST_CASE_FIXTURE(ProbeFixture, "an operation runs towards the head, from just before its caller") {
+    const auto flush = [](ChannelHandlerContext& ctx, Message&&) { ctx.flush(); };
+    EmbeddedChannel channel{probe("A", "flush"), std::make_shared<ChannelHandler>(),
+                            std::make_shared<ChannelHandler>(), probe("B", "flush", flush),
+                            probe("C", "flush")};
+    channel.writeInbound(7);
+    CHECK_MESSAGE(events.take() == Lines{"A flush"}, "B calls ctx.flush(), which starts before B");
+    channel.channel().flush();
+    CHECK(events.take() == Lines{"C flush", "B flush", "A flush"});
 }
 
 TEST_CASE_FIXTURE(ProbeFixture, "an event ends at a handler that does not pass it on") {

@@ -5,8 +5,6 @@ namespace {
 
 const std::string kComings = "handlerAdded handlerRemoved channelRead";
 
-TEST_SUITE_BEGIN("links");
-
 TEST_CASE_FIXTURE(ProbeFixture, "a handler goes where it is put, seen from either end") {
     EmbeddedChannel channel;
     channel.pipeline()
@@ -60,16 +58,6 @@ TEST_CASE_FIXTURE(ProbeFixture, "an event from a removed handler skips others th
     CHECK_MESSAGE(events.take().empty(), "an unlinked node must take no more events");
 }
 
-TEST_CASE_FIXTURE(ProbeFixture, "replace adds before it removes, and the old forwards to the new") {
-    const auto makeWay = [this](ChannelHandlerContext& ctx, Message&& message) {
-        ctx.pipeline().replace(ctx.name(), "new", probe("new", kComings));
-        ctx.fireChannelRead(std::move(message));
-    };
-    EmbeddedChannel channel{probe("old", "handlerRemoved", makeWay)};
-    channel.writeInbound(7);
-    CHECK(events.take() == Lines{"new handlerAdded", "old handlerRemoved", "new channelRead int"});
-}
-
 TEST_CASE_FIXTURE(ProbeFixture, "a mistake in changing a pipeline is named, and changes nothing") {
     const auto once = std::make_shared<ChannelHandler>();
     EmbeddedChannel channel{once, std::make_shared<ChannelHandler>()};
@@ -89,6 +77,39 @@ TEST_CASE_FIXTURE(ProbeFixture, "a handler whose handlerAdded throws is taken ou
     channel.pipeline().addLast<Unwilling>();
     CHECK(channel.pipeline().names() == Lines{"Probe#0"});
     CHECK(events.take() == Lines{"A exceptionCaught Boom"});
+}
+
+TEST_SUITE_BEGIN("replace");
+
+TEST_CASE_FIXTURE(ProbeFixture, "replace adds before it removes, and the old forwards to the new") {
+    const auto makeWay = [this](ChannelHandlerContext& ctx, Message&& message) {
+        ctx.pipeline().replace(ctx.name(), "new", probe("new", kComings));
+        ctx.fireChannelRead(std::move(message));
+    };
+    EmbeddedChannel channel{probe("old", "handlerRemoved", makeWay)};
+    channel.writeInbound(7);
+    CHECK(events.take() == Lines{"new handlerAdded", "old handlerRemoved", "new channelRead int"});
+}
+
+TEST_CASE_FIXTURE(ProbeFixture, "what a replaced handler still writes goes through the new one") {
+    const auto makeWay = [this](ChannelHandlerContext& ctx, Message&& message) {
+        ctx.pipeline().replace(ctx.name(), "new", probe("new", "write"));
+        ctx.write(std::move(message));
+    };
+    EmbeddedChannel channel{probe("A", "write"), probe("old", "write", makeWay)};
+    channel.writeInbound(7);
+    CHECK(events.take() == Lines{"new write int", "A write int"});
+}
+
+TEST_CASE_FIXTURE(ProbeFixture, "the new handler has the old one's place, seen from either end") {
+    const std::string wanted = "channelRead write";
+    EmbeddedChannel channel{probe("A", wanted), probe("old", wanted), probe("Z", wanted)};
+    channel.pipeline().replace("Probe#1", "new", probe("new", wanted));
+    CHECK(channel.pipeline().names() == Lines{"Probe#0", "new", "Probe#2"});
+    channel.writeInbound(7);
+    CHECK(events.take() == Lines{"A channelRead int", "new channelRead int", "Z channelRead int"});
+    channel.writeOutbound(7);
+    CHECK(events.take() == Lines{"Z write int", "new write int", "A write int"});
 }
 
 TEST_SUITE_END();

@@ -1,9 +1,49 @@
+#include <eddy/detail/connect_attempt.hpp>
+
 #include "client_fixture.hpp"
 
 namespace eddy::testing {
 namespace {
 
+/// One attempt, with no Connector round it.
+struct AttemptFixture : ClientFixture {
+    ChannelFuture attempt(const SocketAddress& address) {
+        channel->pipeline().addLast(probe("P", "channelActive"));
+        channel->unsafe().connect = &ConnectAttempt::start;
+        channel->unsafe().transport->registerChannel(*loop, {});
+        return channel->connect(address, watched("promise", *channel));
+    }
+
+    std::shared_ptr<Channel> channel = std::make_shared<NioSocketChannel>();
+};
+
 TEST_SUITE_BEGIN("finish-connect");
+
+TEST_CASE_FIXTURE(AttemptFixture, "the promise succeeds, and then the channel turns active") {
+    resultOf(attempt(target));
+    REQUIRE(isQuiet(*loop));
+    CHECK(events.take() == Lines{"promise success", "P channelActive"});
+    CHECK(channel->remoteAddress() == target);
+}
+
+TEST_CASE_FIXTURE(AttemptFixture, "the channel takes the socket over, and the attempt's key goes") {
+    resultOf(attempt(target));
+    CHECK(runOn(*loop, [this] { return group->next().selector().keys().size(); }) == 2);
+    channel->writeAndFlush(bytesOf("hi"));
+    CHECK(Peer::acceptFrom(listener).receive(2) == "hi");
+}
+
+TEST_CASE_FIXTURE(AttemptFixture, "a refusal fails the promise, and leaves the channel as it was") {
+    const ClosedPort closed;
+    CHECK_MESSAGE(outcomeOf(attempt(closed.address())) == "ConnectException",
+                  "a writable socket is not yet a connected one");
+    REQUIRE(isQuiet(*loop));
+    CHECK(events.take() == Lines{"promise ConnectException"});
+    CHECK(channel->isOpen());
+    CHECK_FALSE(channel->isActive());
+}
+
+TEST_SUITE_END();
 
 TEST_CASE_FIXTURE(ClientFixture,
                   "a connect succeeds, the channel turns active, and the loop sleeps") {
@@ -30,8 +70,6 @@ TEST_CASE_FIXTURE(ClientFixture, "a refused connect fails with the address and t
     CHECK_FALSE(connecting.channel()->isOpen());
     CHECK(events.count("channelActive") == 0);
 }
-
-TEST_SUITE_END();
 
 TEST_CASE_FIXTURE(ClientFixture, "a connect that gets no answer fails at its time-out") {
     const BlackHole hole;

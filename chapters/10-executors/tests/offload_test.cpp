@@ -43,33 +43,45 @@ struct OffloadFixture : ProbeFixture {
     ChannelPipeline& pipeline = served.child->pipeline();
 };
 
-TEST_SUITE_BEGIN("pin");
-
-TEST_CASE_FIXTURE(OffloadFixture, "a channel keeps one executor of a group, and the next another") {
-    pipeline.addLast(blocking, witness("A")).addLast(witness("B")).addLast(blocking, witness("C"));
-    pipeline.fireChannelRead(1);
-    events.await("C on");
-    CHECK(events.take() == Lines{"A on executor-0", "B on worker-0", "C on executor-0"});
-
-    Served<NioServerSocketChannel> other{
-        [this](Channel& child) { child.pipeline().addLast(blocking, witness("D")); }};
-    other.arrive("x");
-    events.await("D on");
-    CHECK(events.take() == Lines{"D on executor-1"});
+/// Where one more handler of `channel` would run, if it were added with `group`.
+std::string executorOf(EmbeddedChannel& channel, const HandlerHost& group) {
+    return group.standInFactory()(channel.channel(), std::make_shared<ChannelHandler>())
+        ->executor()
+        ->name();
 }
 
-TEST_CASE_FIXTURE(OffloadFixture, "a channel has an executor of its own in each group") {
-    const DefaultEventExecutorGroup database{1, {.name = "database"}};
-    pipeline.addLast(blocking, witness("A")).addLast(database, witness("B")).fireChannelRead(1);
-    events.await("B on");
-    CHECK(events.take() == Lines{"A on executor-0", "B on database-0"});
-    resultOf(served.child->close());
-    settle(served.loop);
+TEST_SUITE_BEGIN("pin");
+
+TEST_CASE("a channel keeps one executor of a group, and the next channel gets another") {
+    const DefaultEventExecutorGroup group{3};
+    EmbeddedChannel first;
+    EmbeddedChannel second;
+    CHECK(executorOf(first, group) == "executor-0");
+    CHECK_MESSAGE(executorOf(first, group) == "executor-0", "its second handler joins its first");
+    CHECK(executorOf(second, group) == "executor-1");
+    CHECK(executorOf(first, group) == "executor-0");
+}
+
+TEST_CASE("a channel has an executor of its own in each group") {
+    const DefaultEventExecutorGroup disk{2, {.name = "disk"}};
+    const DefaultEventExecutorGroup database{2, {.name = "database"}};
+    EmbeddedChannel channel;
+    CHECK(executorOf(channel, disk) == "disk-0");
+    CHECK(executorOf(channel, database) == "database-0");
+    CHECK(executorOf(channel, disk) == "disk-0");
 }
 
 TEST_SUITE_END();
 
 TEST_SUITE_BEGIN("hand-over");
+
+TEST_CASE_FIXTURE(OffloadFixture,
+                  "an offloaded handler runs on its executor, and others on the loop") {
+    pipeline.addLast(blocking, witness("A")).addLast(witness("B")).addLast(blocking, witness("C"));
+    pipeline.fireChannelRead(1);
+    events.await("C on");
+    CHECK(events.take() == Lines{"A on executor-0", "B on worker-0", "C on executor-0"});
+}
 
 TEST_CASE_FIXTURE(OffloadFixture,
                   "a handler that is removed with 1,000 events queued gets them all") {
