@@ -26,7 +26,7 @@ MAKEFLAGS += --no-print-directory
 build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(JOBS) $(1) >&2
 
 .DELETE_ON_ERROR:
-.PHONY: all run serve test lab sanitize check-lessons format clean help tools
+.PHONY: all run serve test lab sanitize check-lessons prove-labs format clean help tools
 
 all: $(BUILD)/Makefile ## Build everything, optimised, into build/
 	@$(call build)
@@ -57,7 +57,11 @@ sanitize: ## Run the tests under the address, undefined-behaviour and thread san
 debug = $(CMAKE_ARGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DCMAKE_UNITY_BUILD=ON
 
 check-lessons: all ## Run every command in the lessons and docs; it needs nc
-	@"$(BUILD)/tests/test-lessons" --no-skip
+	@CASE_SECONDS=1800 "$(BUILD)/tests/test-lessons" --no-skip
+
+prove-labs: $(BUILD)/Makefile ## Prove every lab's grader, or some: make prove-labs LABS='2 3' REPEATS=2
+	@$(call build,--target test-lab-proofs)
+	@CASE_SECONDS=7200 "$(BUILD)/tests/test-lab-proofs" $(ARGS)
 
 format: ## Lay out every source file with clang-format
 	@find chapters common tests -name '*.[ch]pp' | xargs $(CLANG_FORMAT) -i

@@ -7,7 +7,7 @@ string(COMPARE NOTEQUAL "${EDDY_SANITIZE}" "" sanitized)
 
 function(eddy_add_spanning_tests folder)
     set(name test-${folder})
-    eddy_add_tests(${name} "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" ${layer}_pieces eddy_process)
+    eddy_add_tests(${name} "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" ${layer}_pieces eddy_process ${ARGN})
     target_include_directories(${name} PRIVATE ${fixtures})
     target_compile_definitions(${name} PRIVATE EDDY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                EDDY_BINARY_DIR="${PROJECT_BINARY_DIR}"
@@ -20,6 +20,18 @@ eddy_add_spanning_tests(end-to-end)
 add_dependencies(test-end-to-end ${demos})
 
 eddy_add_spanning_tests(lessons)
+
+foreach(folder labs lab-proofs)
+    eddy_add_spanning_tests(${folder} eddy_lab_tool)
+    add_dependencies(test-${folder} eddy-lab)
+endforeach()
+# They take too long for `make test`, so `make prove-labs` runs them.
+set_tests_properties(test-lab-proofs PROPERTIES DISABLED ON)
+if(sanitized)  # their time goes to compilers and to labs, which have sanitizers of their own
+    set_tests_properties(test-labs PROPERTIES DISABLED ON)
+    set_target_properties(test-labs test-lab-proofs eddy-lab eddy-coach eddy_lab_core eddy_lab_tool
+                          eddy_lab_runtime PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 # The README's server. It has a fixed port, so it is only compiled.
 add_executable(readme-server programs/readme_server.cpp)

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 
 #include <doctest/doctest.h>
 
@@ -12,7 +13,12 @@
 namespace eddy::testing {
 namespace {
 
-constexpr unsigned kSecondsPerCase = 240;
+unsigned secondsPerCase() {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment
+    const char* seconds =
+        std::getenv("CASE_SECONDS");  // for cases that build or run a whole course
+    return seconds != nullptr ? static_cast<unsigned>(std::stoul(seconds)) : 240;
+}
 
 class CaseGuard final : public doctest::IReporter {
 public:
@@ -21,7 +27,7 @@ public:
     void test_case_start(const doctest::TestCaseData& test) override {
         name_ = test.m_name;
         descriptors_ = support::openDescriptors();
-        ::alarm(kSecondsPerCase);  // the last resort for a deadlock: SIGALRM ends the process
+        ::alarm(secondsPerCase());  // the last resort for a deadlock: SIGALRM ends the process
     }
 
     void test_case_end(const doctest::CurrentTestCaseStats& stats) override {

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <sstream>
+
+#include "lab/core/fences.hpp"
+#include "lab/core/lab_error.hpp"
+#include "lab/tool/course.hpp"
+#include "process/process.hpp"
+#include "testing/test.hpp"
+
+namespace eddy::testing {
+
+namespace fs = std::filesystem;
+using lab::Files;
+
+inline constexpr const char* kLabTool = EDDY_BINARY_DIR "/bin/eddy-lab";
+
+struct Ran {
+    int status = 0;
+    std::string output;
+};
+
+inline Ran runIn(const fs::path& folder, Lines words) {
+    // As from a terminal, and not as part of the make that runs these tests.
+    words.insert(words.begin(), {"env", "-u", "MAKEFLAGS", "-u", "MAKELEVEL"});
+    const Process process{{.words = words, .directory = folder, .mergeErrors = true}};
+    return {process.wait(30min).value(), process.output()};
+}
+
+/// A folder that the user who runs a learner's code can enter.
+struct OpenFolder : TemporaryFolder {
+    OpenFolder() { permissions(path(), fs::perms::others_exec, fs::perm_options::add); }
+};
+
+/// One cache for all the cases, so that each lab is built once.
+inline const fs::path& sharedCache() {
+    static const OpenFolder kFolder;
+    return kFolder.path();
+}
+
+inline void writeTree(const fs::path& folder, const Files& files) {
+    for (const auto& [path, text] : files) {
+        writeFile(folder / path, text);
+    }
+}
+
+/// `text` with the first `from` replaced. Throws if there is none.
+inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    if (!contains(text, from)) {
+        throw std::runtime_error{"there is no \"" + std::string{from} + "\" to replace"};
+    }
+    return text.replace(text.find(from), from.size(), to);
+}
+
+/// `text` as an editor on Windows may save it.
+inline std::string savedOnWindows(std::string_view text) {
+    return "\xEF\xBB\xBF" + lab::joined(splitLines(text), "\r\n") + "\r\n";
+}
+
+struct LabFixture {
+    Ran tool(Lines arguments) const {
+        arguments.insert(arguments.begin(), kLabTool);
+        return runIn(here, arguments);
+    }
+
+    /// A lab's task files, with the reference in them.
+    Files solved(int number) const {
+        Files files = course.chapter(number);
+        const std::set<std::string> wanted = course.lab(number).taskFiles();
+        std::erase_if(files, [&](const auto& file) { return !wanted.contains(file.first); });
+        return files;
+    }
+
+    OpenFolder folder;
+    fs::path here = folder.path();
+    lab::Course course{kLabTool, ""};
+    std::ostringstream progress;
+};
+
+inline constexpr const char* kGreetingFile = "chapters/00-set-up/src/greeting.cpp";
+
+}  // namespace eddy::testing
