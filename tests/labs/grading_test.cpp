@@ -44,7 +44,7 @@ TEST_CASE_FIXTURE(GradingFixture, "a wrong answer costs only its own task, and i
 TEST_CASE_FIXTURE(GradingFixture, "a compile error or a crash costs only its own task") {
     CHECK(labelsOf(withGreeting("return nonsense; }}")) == "FAIL PASS");
     CHECK(contains(story, std::string{kGreetingFile} + ":7:"));
-    CHECK(labelsOf(withGreeting("auto* s = new std::string; delete s; return *s;")) == "FAIL PASS");
+    CHECK(labelsOf(withGreeting("auto* c = new char; delete c; return {*c};")) == "FAIL PASS");
     CHECK(contains(story, "heap-use-after-free"));
 }
 

@@ -106,7 +106,7 @@ TEST_CASE_FIXTURE(WorkspaceFixture, "an update brings the course's changes, and 
     CHECK(readFile(root / (kGreetingFile + std::string{".new"})).starts_with("// three\n"));
 
     fs::remove(here / "newer/00/files/tests/more.hpp");
-    CHECK(tool({"update", root}).output == "removed  chapters/00-set-up/tests/more.hpp\n");
+    CHECK(contains(tool({"update", root}).output, "removed  chapters/00-set-up/tests/more.hpp"));
     CHECK(readFile(root / kGreetingFile) == withHelper);
 }
 

@@ -64,8 +64,12 @@ TEST_CASE_FIXTURE(BatchFixture, "tail tasks run after each batch, even one that 
 
 TEST_CASE_FIXTURE(BatchFixture, "a due timer joins the back of the queue") {
     executor->schedule(note("timer"), 0s);
-    executor->execute(note("task"));
-    CHECK(after(0s) == Lines{"task", "timer"});
+    for (int i = 0; i < 64; ++i) {
+        executor->execute([] {});
+    }
+    executor->pass(0s);
+    CHECK(events.take().empty());
+    CHECK_MESSAGE(executor->pendingTasks() == 1, "the timer waits behind the 64 tasks that ran");
 }
 
 TEST_CASE_FIXTURE(BatchFixture, "a task that throws is logged, and the next one runs") {

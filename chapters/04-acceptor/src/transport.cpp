@@ -37,12 +37,7 @@ void Transport::register0(const Promise<void>& promise) {
     EDDY_TRACE_SPAN("register0", {"channel", id_});
     // lab: begin register0
     try {
-        if (!isOpen()) {
-            throw ClosedChannelException{};
-        }
-        if (loop_->isShuttingDown()) {
-            throw RejectedExecutionException{loop_->name() + " is shutting down"};
-        }
+        requireFitToRegister();
         doRegister();
     } catch (...) {
         failRegistration(promise, std::current_exception());
@@ -56,6 +51,15 @@ void Transport::register0(const Promise<void>& promise) {
         announceActive();  // an accepted channel is connected from birth
     }
     // lab: end register0
+}
+
+void Transport::requireFitToRegister() const {
+    if (!isOpen()) {
+        throw ClosedChannelException{};
+    }
+    if (loop_->isShuttingDown()) {
+        throw RejectedExecutionException{loop_->name() + " is shutting down"};
+    }
 }
 
 void Transport::failRegistration(const Promise<void>& promise, const std::exception_ptr& cause) {

@@ -83,13 +83,6 @@ TEST_CASE_FIXTURE(TransportFixture, "a loop that is shutting down takes no new c
     CHECK(after(0s) == Lines{"doClose", "onClosed", "promise RejectedExecutionException"});
 }
 
-TEST_CASE_FIXTURE(TransportFixture, "a closed channel cannot be registered") {
-    transport->close();
-    events.take();
-    transport->registerChannel(*executor, watched("promise"));
-    CHECK(after(0s) == Lines{"promise ClosedChannelException"});
-}
-
 TEST_SUITE_END();
 
 TEST_SUITE_BEGIN("close");
@@ -127,6 +120,13 @@ TEST_CASE_FIXTURE(TransportFixture, "a channel is told only of the end of what h
 }
 
 TEST_SUITE_END();
+
+TEST_CASE_FIXTURE(TransportFixture, "a closed channel cannot be registered") {
+    transport->close();
+    events.take();
+    transport->registerChannel(*executor, watched("promise"));
+    CHECK(after(0s) == Lines{"promise ClosedChannelException"});
+}
 
 TEST_CASE_FIXTURE(TransportFixture, "a channel belongs to one loop for life") {
     registerQuietly();

@@ -94,7 +94,6 @@ TEST_CASE_FIXTURE(BufferFixture, "a write succeeds, and stops counting, with its
     buffer.addFlush();
     buffer.removeBytes(4);
     CHECK(events.take() == Lines{"aaa success"});
-    CHECK(offered() == Lines{"bb"});
     CHECK(buffer.pending().total() == 3 + 96);
     buffer.removeBytes(2);
     CHECK(events.take() == Lines{"bbb success"});

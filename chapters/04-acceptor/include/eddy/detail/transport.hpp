@@ -93,6 +93,7 @@ private:
     friend class eddy::ReadPause;
 
     void register0(const Promise<void>& promise);
+    void requireFitToRegister() const;
     void failRegistration(const Promise<void>& promise, const std::exception_ptr& cause);
     void announceEnd();
     void resumeReading();
