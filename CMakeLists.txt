@@ -8,6 +8,7 @@ endif()
 
 option(EDDY_BUILD_DEMOS "Build the chapters' demos" ${PROJECT_IS_TOP_LEVEL})
 option(EDDY_BUILD_TESTS "Build the tests, which need the demos" ${EDDY_BUILD_DEMOS})
+option(EDDY_BUILD_TRACE "Build eddy::trace, which needs nlohmann-json" ${EDDY_BUILD_DEMOS})
 option(EDDY_WERROR "Treat warnings as errors" OFF)
 set(EDDY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 

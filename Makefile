@@ -26,7 +26,7 @@ MAKEFLAGS += --no-print-directory
 build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(JOBS) $(1) >&2
 
 .DELETE_ON_ERROR:
-.PHONY: all run serve test lab sanitize check-lessons prove-labs format clean help tools
+.PHONY: all run serve trace book test lab sanitize test-browser check-lessons prove-labs format clean help tools
 
 all: $(BUILD)/Makefile ## Build everything, optimised, into build/
 	@$(call build)
@@ -40,6 +40,21 @@ serve: $(BUILD)/Makefile ## Run a chapter's server: make serve CH=5 ARGS='--port
 	$(if $(CH),,$(error Say which chapter's server, as in: make serve CH=5))
 	@$(call build,--target ch$(chapter))
 	@exec "$(BUILD)/bin/ch$(chapter)" serve $(ARGS)
+
+trace: $(BUILD)/Makefile ## Play a demo, and make a timeline of it: make trace CH=3
+	$(if $(CH),,$(error Say which chapter's demo, as in: make trace CH=3))
+	@$(call build,--target ch$(chapter))
+	@"$(BUILD)/bin/ch$(chapter)" --trace "$(BUILD)/$(chapter).html" $(ARGS)
+	@echo "The timeline is $$(realpath "$(BUILD)/$(chapter).html")"
+
+book: $(BUILD)/Makefile ## Build the lessons and docs into a site, in build/book
+	@command -v mkdocs >/dev/null || { \
+		echo "The book needs MkDocs Material. On Debian or Ubuntu: sudo apt-get install mkdocs-material" >&2; \
+		exit 1; }
+	@$(call build,--target $(chapters:%=ch%))
+	@python3 docs/book/stage.py "$(BUILD)/bin" "$(BUILD)/book-source"
+	@mkdocs build --config-file "$(BUILD)/book-source/mkdocs.yml" --site-dir ../book
+	@echo "The book starts at $$(realpath "$(BUILD)/book/index.html")"
 
 test: $(BUILD)/Makefile ## Build and run all the tests, or one chapter's: make test CH=3
 	@$(call build,$(if $(CH),--target test-$(number)))
@@ -58,6 +73,9 @@ debug = $(CMAKE_ARGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DCMA
 
 check-lessons: all ## Run every command in the lessons and docs; it needs nc
 	@CASE_SECONDS=1800 "$(BUILD)/tests/test-lessons" --no-skip
+
+test-browser: all book ## Lint the timeline's page, and test it and the book; it needs Node and Chromium
+	@cd tests/browser && npm ci --no-audit --no-fund && npm run lint && BUILD="$(BUILD)" npm test
 
 prove-labs: $(BUILD)/Makefile ## Prove every lab's grader, or some: make prove-labs LABS='2 3' REPEATS=2
 	@$(call build,--target test-lab-proofs)

@@ -15,7 +15,7 @@ if(EDDY_BUILD_DEMOS)
 
     file(GLOB sources CONFIGURE_DEPENDS demo/*.cpp)
     add_library(eddy_demo STATIC ${sources})
-    target_link_libraries(eddy_demo PUBLIC eddy_common_pieces PRIVATE eddy_cli11)
+    target_link_libraries(eddy_demo PUBLIC eddy_common_pieces PRIVATE eddy_cli11 eddy_trace)
     # CLI11 is slow to optimise, and it runs once.
     set_source_files_properties(demo/app.cpp PROPERTIES COMPILE_OPTIONS -O0
                                                         SKIP_UNITY_BUILD_INCLUSION ON)
@@ -40,6 +40,9 @@ if(EDDY_BUILD_TESTS)
     eddy_add_tests(test-common "${CMAKE_CURRENT_SOURCE_DIR}/tests")
 endif()
 
+if(EDDY_BUILD_TRACE)
+    add_subdirectory(trace)
+endif()
 if(EDDY_BUILD_DEMOS)
     add_subdirectory(lab)
 endif()

@@ -16,7 +16,7 @@ endfunction()
 
 eddy_add_spanning_tests(conformance)
 
-eddy_add_spanning_tests(end-to-end)
+eddy_add_spanning_tests(end-to-end eddy_json)
 add_dependencies(test-end-to-end ${demos})
 
 eddy_add_spanning_tests(lessons)
@@ -37,3 +37,7 @@ endif()
 add_executable(readme-server programs/readme_server.cpp)
 target_link_libraries(readme-server PRIVATE eddy::eddy)
 set_target_properties(readme-server PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
+add_executable(traced-pipeline browser/traced_pipeline.cpp)
+target_link_libraries(traced-pipeline PRIVATE eddy::eddy eddy::trace)
+set_target_properties(traced-pipeline PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

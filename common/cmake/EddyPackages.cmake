@@ -87,13 +87,15 @@ function(eddy_minizip_package)
                                "${zlib_SOURCE_DIR}" "${zlib_SOURCE_DIR}/contrib")
 endfunction()
 
+if(EDDY_BUILD_TRACE)
+    eddy_header_package(json HEADER nlohmann/json.hpp DEB nlohmann-json3-dev
+                        GIT https://github.com/nlohmann/json.git TAG v3.11.2 GIT_INCLUDE include)
+endif()
 if(EDDY_BUILD_DEMOS)
     eddy_header_package(cli11 HEADER CLI/CLI.hpp DEB libcli11-dev
                         GIT https://github.com/CLIUtils/CLI11.git TAG v2.1.2 GIT_INCLUDE include)
     eddy_header_package(doctest HEADER doctest/doctest.h DEB doctest-dev
                         GIT https://github.com/doctest/doctest.git TAG v2.4.9 GIT_INCLUDE .)
-    eddy_header_package(json HEADER nlohmann/json.hpp DEB nlohmann-json3-dev
-                        GIT https://github.com/nlohmann/json.git TAG v3.11.2 GIT_INCLUDE include)
     eddy_header_package(toml11 HEADER toml.hpp DEB libtoml11-dev
                         GIT https://github.com/ToruNiina/toml11.git TAG v3.7.1 GIT_INCLUDE .)
     eddy_minizip_package()

@@ -6,7 +6,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "demo/text_trace.hpp"
+#include <eddy/trace.hpp>
+
 #include "support/resources.hpp"
 #include "support/screen.hpp"
 
@@ -70,6 +71,7 @@ struct CommonFlags {
     std::string host = "127.0.0.1";
     std::size_t port = 7000;
     std::string trace;
+    std::size_t traceLimit = TraceOptions{}.limit;
 };
 
 /// Returns nothing if the command line only asked for help. Throws CLI::ParseError.
@@ -78,8 +80,11 @@ std::optional<CommonFlags> parse(const App& app, int argc, const char* const* ar
     CLI::App command{app.title};
     CLI::App& serve = *command.add_subcommand("serve", "Run " + app.serves + " for real clients");
     for (CLI::App* mode : {&command, &serve}) {
-        mode->add_option("--trace", flags.trace, "Record what the loops do; - is standard error")
+        mode->add_option("--trace", flags.trace,
+                         "Record what the loops do: .html, .json, .txt, or - for standard error")
             ->type_name("FILE");
+        addFlag(*mode, NumberFlag{"--trace-limit", &flags.traceLimit, 1, 5'000'000,
+                                  "The most events to record"});
     }
     addFlags(command, app.playFlags);
     serve.add_option("--host", flags.host, "Address to listen on")->capture_default_str();
@@ -95,7 +100,7 @@ std::optional<CommonFlags> parse(const App& app, int argc, const char* const* ar
     }
     flags.serve = serve.parsed();
     for (const CLI::Option* given : command.parse_order()) {
-        if (flags.serve && given->get_name() != "--trace") {
+        if (flags.serve && !given->get_name().starts_with("--trace")) {
             throw CLI::ValidationError{given->get_name(),
                                        "it is for the experiment, not for serve"};
         }
@@ -105,9 +110,9 @@ std::optional<CommonFlags> parse(const App& app, int argc, const char* const* ar
 
 void start(const App& app, const CommonFlags& flags) {
     support::raiseDescriptorLimit();
-    std::optional<TextTrace> trace;
+    std::optional<TraceFile> trace;
     if (!flags.trace.empty()) {
-        trace.emplace(flags.trace);
+        trace.emplace(flags.trace, TraceOptions{.limit = flags.traceLimit});
     }
     if (flags.serve) {
         const auto port = static_cast<std::uint16_t>(flags.port);
@@ -117,6 +122,9 @@ void start(const App& app, const CommonFlags& flags) {
         screen::title(app.title);
         app.play();
         screen::next(app.next);
+    }
+    if (trace) {
+        trace->finish();
     }
 }
 

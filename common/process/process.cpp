@@ -53,6 +53,7 @@ pid_t start(const Command& command, int output, int errors) {
     ::dup2(output, STDOUT_FILENO);
     ::dup2(errors, STDERR_FILENO);
     if (::chdir(command.directory.c_str()) == 0) {
+        std::signal(SIGINT, SIG_DFL);  // a shell has its background jobs ignore it
         command.prepare();
         ::prctl(PR_SET_PDEATHSIG, SIGKILL);
         ::execvp(arguments[0], arguments.data());

@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <initializer_list>
 
+#include <eddy/detail/trace.hpp>
+
 namespace eddy::screen {
 namespace {
 
@@ -48,14 +50,17 @@ void title(std::string_view text) {
 }
 
 void problem(std::string_view text) {
+    EDDY_TRACE("note", {"text", "The problem: " + std::string{text}});
     print("\n" + styled("1;31", "The problem: ") + styled("1", text));
 }
 
 void cure(std::string_view text) {
+    EDDY_TRACE("note", {"text", "The cure: " + std::string{text}});
     print("\n" + styled("1;32", "The cure: ") + styled("1", text));
 }
 
 void heading(std::string_view text) {
+    EDDY_TRACE("note", {"text", text});
     print("\n" + styled("1", text));
 }
 

@@ -2,6 +2,8 @@
 
 #include <csignal>
 
+#include <nlohmann/json.hpp>
+
 #include "process/files.hpp"
 #include "server.hpp"
 #include "testing/connection.hpp"
@@ -84,6 +86,23 @@ TEST_CASE("a server listens on IPv6" * doctest::skip(!hasIpv6())) {
         CHECK(server.address().host() == "::1");
         CHECK(Peer{server.address()}.roundTrip("six") == "six");
     }
+}
+
+TEST_CASE("a trace is complete after Ctrl-C, in a server and in the middle of a demo") {
+    const TemporaryFolder folder;
+    const std::string served = folder.path() / "served.json";
+    Server server{7, {"--trace", served}};
+    CHECK(Peer{server.address()}.roundTrip("hello") == "hello");
+    CHECK(server.stop(SIGINT) == 0);
+    CHECK(contains(nlohmann::json::parse(readFile(served)).dump(), "channelRead"));
+
+    const std::string played = folder.path() / "played.json";
+    const Process play{demo(11, {"--trace", played})};
+    waitUntil("the demo had begun", [&] { return contains(play.output(), "The problem"); });
+    play.signal(SIGINT);
+    const std::optional<int> status = play.wait(kPatience);
+    CHECK((status == 128 + SIGINT || status == 0));  // on a busy machine it may have ended first
+    CHECK(contains(nlohmann::json::parse(readFile(played)).dump(), "The problem"));
 }
 
 TEST_CASE("--trace - follows a connection from the boss to a handler on its worker") {

@@ -86,7 +86,8 @@ Score run(const Contest& contest) {
     }
 
     Referee referee{.contest = contest};
-    const Owned<TaskLoop> loop{contest.ioRatio};
+    const Owned<TaskLoop> loop{
+        contest.ioRatio, ExecutorOptions{.name = "ioRatio-" + std::to_string(contest.ioRatio)}};
     runOn(*loop, [&] {
         for (Socket& socket : accepted) {
             const int fd = socket.fd();

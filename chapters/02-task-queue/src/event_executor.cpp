@@ -60,7 +60,7 @@ bool detail::invokeLater(EventExecutor& executor, Task&& task) {
 
 Answer EventExecutor::offer(Task& task, Refuse refuse, TimePoint neededBy) {
     start();
-    EDDY_TRACE("execute", {"on", name_});
+
     const Answer answer = tasks_.offer(task, refuse);
     if (answer == Answer::Accepted && !inEventLoop()) {
         wakeUpBy(neededBy);
@@ -122,7 +122,8 @@ bool EventExecutor::runNextTask() {
     if (!task) {
         return false;
     }
-    EDDY_TRACE_SPAN("task", {"number", tasks_.taken()});
+    EDDY_TRACE_SPAN("task", {"queue", tasks_.id()}, {"number", tasks_.taken()},
+                    {"queued", tasks_.size()});
     safeExecute(task);
     return true;
 }

@@ -1,8 +1,16 @@
 #include <utility>
 
 #include <eddy/detail/task_queue.hpp>
+#include <eddy/detail/trace.hpp>
 
 namespace eddy::detail {
+namespace {
+
+std::atomic<std::size_t> lastQueueId{0};
+
+}
+
+TaskQueue::TaskQueue(std::size_t capacity) noexcept : id_{++lastQueueId}, capacity_{capacity} {}
 
 TaskQueue::Answer TaskQueue::offer(Task& task, Refuse refuse) {
     const std::scoped_lock lock{mutex_};
@@ -12,6 +20,7 @@ TaskQueue::Answer TaskQueue::offer(Task& task, Refuse refuse) {
     if (refuse == Refuse::IfFullOrClosed && size() >= capacity_) {
         return Answer::Full;
     }
+    EDDY_TRACE_SPAN("execute", {"queue", id_}, {"number", offered_ + 1}, {"queued", size() + 1});
     incoming_.push_back(std::move(task));
     ++offered_;
     return Answer::Accepted;

@@ -27,7 +27,9 @@ void hauntALoop(std::size_t threshold) {
         return defaultSelectStrategy(hasTasks);
     };
     const detail::Owned<NioEventLoop> loop{
-        EventLoopOptions{.rebuildThreshold = threshold, .selectStrategy = counting}};
+        EventLoopOptions{.name = threshold > 0 ? "loop" : "no-rebuild",
+                         .rebuildThreshold = threshold,
+                         .selectStrategy = counting}};
     const auto epollNumber = [&loop] { return std::to_string(loop->selector().epoll().fd()); };
 
     Peer client{runOn(*loop, [&] { return ch01::startEchoServer(loop->selector(), loopback()); })};

@@ -11,7 +11,7 @@ bool SpinDetector::isSpinning(const Wakeup& wakeup, bool ranTasks) noexcept {
         return false;
     }
     ++emptyWakeups_;
-    EDDY_TRACE("emptyWakeup", {"count", emptyWakeups_});
+    EDDY_TRACE("emptyWakeup", {"count", emptyWakeups_}, {"threshold", threshold_});
     if (threshold_ < kLeastThreshold || emptyWakeups_ < threshold_) {
         return false;
     }

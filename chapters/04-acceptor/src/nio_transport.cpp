@@ -1,5 +1,6 @@
 #include <eddy/channel_exceptions.hpp>
 #include <eddy/detail/nio_transport.hpp>
+#include <eddy/detail/trace.hpp>
 #include <eddy/nio_event_loop.hpp>
 
 namespace eddy::detail {
@@ -81,6 +82,9 @@ void NioTransport::adopt(Socket socket, const SocketAddress& remote) {
         key_.cancel();  // it had no descriptor, and served only to keep us alive
         doRegister();
         updateInterest();
+    } else {
+        EDDY_TRACE("accepted", {"channel", id()}, {"fd", socket_.fd()},
+                   {"from", remote.toString()});
     }
 }
 

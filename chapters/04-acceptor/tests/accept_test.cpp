@@ -81,7 +81,8 @@ TEST_CASE_FIXTURE(AcceptFixture, "with autoRead off, one request accepts one con
 
 TEST_CASE_FIXTURE(AcceptFixture, "an error is reported after the connections that came before it") {
     const FailingCalls failing{Call::Accept, {0, 0, EMFILE}};
-    CHECK(accept(3) == Lines{"batch of 2", kNoDescriptors});
+    CHECK_MESSAGE(accept(3) == (Lines{"batch of 2", kNoDescriptors}),
+                  "the children come first, then the error, and then a pause");
 }
 
 TEST_CASE_FIXTURE(AcceptFixture, "the trouble of one connection does not stop the listener") {

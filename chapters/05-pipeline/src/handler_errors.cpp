@@ -22,7 +22,8 @@ void reportException(ChannelHandlerContext& ctx, ChannelHandler* handler,
         ctx.fireExceptionCaught(cause);
         return;
     }
-    EDDY_TRACE_SPAN("exceptionCaught", {"channel", ctx.channel().id()}, {"handler", ctx.name()});
+    EDDY_TRACE_SPAN("exceptionCaught", {"channel", ctx.channel().id()}, {"handler", ctx.name()},
+                    {"message", describe(cause)});
     try {
         handler->exceptionCaught(ctx, cause);
     } catch (...) {

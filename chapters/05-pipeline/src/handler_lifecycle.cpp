@@ -26,7 +26,8 @@ void ChannelPipeline::addPendingHandlers() {
 }
 
 void ChannelPipeline::callHandlerAdded(const Node& node) {
-    EDDY_TRACE_SPAN("handlerAdded", {"channel", channel().id()}, {"handler", node->name()});
+    EDDY_TRACE_SPAN("handlerAdded", {"channel", channel().id()}, {"handler", node->name()},
+                    {"after", node->prev_->name()});
     node->state_ = State::Added;
     node->mask_ = node->overridden_;
     try {

@@ -1,6 +1,7 @@
 // How an inbound event gets from one handler to the next.
 
 #include <eddy/channel.hpp>
+#include <eddy/detail/messages.hpp>
 #include <eddy/detail/trace.hpp>
 
 namespace eddy {
@@ -26,7 +27,8 @@ void ChannelHandlerContext::passInbound(Event event, Arguments&&... arguments) {
         return;
     }
     ChannelHandlerContext& next = findContextInbound(event);
-    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", next.name_});
+    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", next.name_},
+                    {"message", detail::summarize(arguments...)});
     // lab: begin passInbound
     try {
         (next.receiver_->*Callback)(next, std::forward<Arguments>(arguments)...);

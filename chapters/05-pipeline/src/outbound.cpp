@@ -60,7 +60,8 @@ void ChannelHandlerContext::passOutbound(Event event, const ChannelPromise& prom
         return;
     }
     ChannelHandlerContext& prev = findContextOutbound(event);
-    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", prev.name_});
+    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", prev.name_},
+                    {"message", detail::summarize(arguments...)});
     // lab: begin passOutbound
     try {
         (prev.receiver_->*Callback)(prev, std::forward<Arguments>(arguments)..., promise);

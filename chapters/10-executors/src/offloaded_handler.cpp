@@ -44,7 +44,8 @@ template <auto Callback, typename... Arguments>
 OffloadedHandler::Call OffloadedHandler::eventCall(Event event, Arguments... arguments) {
     return [event, ... kept = std::move(arguments)](ChannelHandler& handler,
                                                     ChannelHandlerContext& ctx) mutable {
-        EDDY_TRACE_SPAN(nameOf(event), {"channel", ctx.channel().id()}, {"handler", ctx.name()});
+        EDDY_TRACE_SPAN(nameOf(event), {"channel", ctx.channel().id()}, {"handler", ctx.name()},
+                        {"message", summarize(kept...)});
         try {
             (handler.*Callback)(ctx, std::move(kept)...);
         } catch (...) {
@@ -58,7 +59,8 @@ OffloadedHandler::Call OffloadedHandler::operationCall(Event event, ChannelPromi
                                                        Arguments... arguments) {
     return [event, promise = std::move(promise), ... kept = std::move(arguments)](
                ChannelHandler& handler, ChannelHandlerContext& ctx) mutable {
-        EDDY_TRACE_SPAN(nameOf(event), {"channel", ctx.channel().id()}, {"handler", ctx.name()});
+        EDDY_TRACE_SPAN(nameOf(event), {"channel", ctx.channel().id()}, {"handler", ctx.name()},
+                        {"message", summarize(kept...)});
         try {
             (handler.*Callback)(ctx, std::move(kept)..., promise);
         } catch (...) {

@@ -18,6 +18,11 @@ struct LastCase {
     std::string printed;
 };
 
+/// A line of a sanitizer's stack that is in none of the course's files.
+bool isForeignFrame(const std::string& line) {
+    return line.starts_with("    #") && !contains(line, "chapters/") && !contains(line, "common/");
+}
+
 LastCase lastCaseOf(const std::string& output) {
     LastCase last;
     for (const std::string& line : splitLines(output)) {
@@ -31,7 +36,7 @@ LastCase lastCaseOf(const std::string& output) {
             words >> last.failedLine >> last.failedFile;
         } else if (line.starts_with("@@found ")) {
             last.findings += line.substr(line.find(' ') + 1) + "\n";
-        } else if (!line.empty()) {
+        } else if (!line.empty() && !isForeignFrame(line)) {
             last.printed += line + "\n";
         }
     }
@@ -69,6 +74,10 @@ std::string stepsOf(const LastCase& last, const fs::path& sources) {
 std::string whatHappened(const Ending& ending) {
     if (!ending.excess.empty()) {
         return "it was stopped, since " + ending.excess;
+    }
+    if (contains(ending.output, "stack-overflow")) {
+        return "calls went round for ever, as when an event is passed back to a handler that has "
+               "had it";
     }
     if (contains(ending.output, "Sanitizer") || contains(ending.output, "runtime error:")) {
         return "it crashed, or a sanitizer stopped it; the report is below";

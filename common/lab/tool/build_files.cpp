@@ -33,7 +33,8 @@ Sources sortSources(const Lab& lab, const Files& files) {
         }
         if (lab.taskFiles().contains(path)) {
             sources.tasks.push_back(path);
-        } else if (path.starts_with("common/demo/") || path.ends_with("/main.cpp")) {
+        } else if (path.starts_with("common/demo/") || path.starts_with("common/trace/") ||
+                   path.ends_with("/main.cpp")) {
             if (hasDemo) {
                 sources.demo.push_back(path);
             }
@@ -54,7 +55,8 @@ void addBuildFiles(const Lab& lab, Files& files) {
     std::string umbrella = "#pragma once\n\n";
     for (const auto& [name, text] : files) {
         const fs::path folder = fs::path{name}.parent_path();
-        const bool isPublic = folder.string().ends_with("/include/eddy");
+        const bool isPublic =
+            folder.string().ends_with("/include/eddy") && !name.starts_with("common/trace/");
         if (isPublic) {
             umbrella += "#include <eddy/" + fs::path{name}.filename().string() + ">\n";
         }

@@ -11,8 +11,9 @@ namespace {
 
 Files commonFiles(const Course& course) {
     Files files = readTree(course.packages(), ".eddy/packages/");
-    for (const std::string folder : {"include", "src", "support", "demo", "testing", "process",
-                                     "lab/core", "lab/coach", "lab/workspace"}) {
+    for (const std::string folder :
+         {"include", "src", "support", "demo", "testing", "process", "lab/core", "lab/coach",
+          "lab/workspace", "trace/include", "trace/src", "trace/page"}) {
         files.merge(readTree(course.root() / "common" / folder, "common/" + folder + "/"));
     }
     files.erase("common/testing/main.cpp");
@@ -24,7 +25,7 @@ Files commonFiles(const Course& course) {
     move("gitignore", ".gitignore");
     move("flags", ".eddy/flags");
     move("check.yml", ".eddy/check.yml");
-    for (const char* page : {"docs/labs.md", "docs/debugging.md", "LICENSE"}) {
+    for (const char* page : {"docs/labs.md", "docs/debugging.md", "docs/tracing.md", "LICENSE"}) {
         files[page] = readFile(course.root() / page);
     }
     return files;

@@ -5,7 +5,7 @@ MAKEFLAGS += --no-print-directory
 build = $(MAKE) -f common/lab/workspace/build.mk -j $(JOBS)
 tool = tool=$${EDDY_LAB:-$$(build/coach tool)} && "$$tool"
 
-.PHONY: check hint solution run serve submit next update clean help coach
+.PHONY: check hint solution run serve trace submit next update clean help coach
 
 check: coach ## Build, and show how each task stands
 	@$(build) build/lab-tests || { echo "Next: mend the first error above."; exit 1; }
@@ -24,6 +24,10 @@ run: ## Play the chapter's demo on your code: make run ARGS=--help
 serve: ## Run the chapter's server on your code: make serve ARGS='--port 7000'
 	@$(build) build/demo >&2
 	@exec build/demo serve $(ARGS)
+
+trace: ## Play the demo, and make a timeline of it
+	@$(build) build/demo >&2
+	@build/demo --trace build/timeline.html $(ARGS) && echo "The timeline is $$PWD/build/timeline.html"
 
 submit: coach ## Make the zip to hand in
 	@build/coach submit

@@ -34,11 +34,13 @@ build/objects/%.o: % .eddy/flags $(prelude).gch
 $(prelude).gch: .eddy/flags
 
 # Libraries that run once: sanitizers would only make them slow to compile.
-plain := common/lab/workspace/test_main.cpp common/demo/app.cpp
+plain := common/lab/workspace/test_main.cpp common/demo/app.cpp common/trace/src/json_format.cpp
 $(call objectsOf,$(plain)): build/objects/%.o: % .eddy/flags
 	@mkdir -p $(@D) && $(compile) -O0 -g1 -fno-sanitize=all -MMD -MP -c $< -o $@
 
-coach := $(wildcard common/lab/core/*.cpp common/lab/coach/*.cpp common/process/*.cpp) \
+build/objects/common/trace/src/page_format.cpp.o: $(wildcard common/trace/page/*)
+
+coach :=  $(wildcard common/lab/core/*.cpp common/lab/coach/*.cpp common/process/*.cpp) \
 	common/src/errors.cpp common/src/file_descriptor.cpp
 build/coach: $(coach:%=build/coach-objects/%.o)
 	@$(CXX) $^ -no-pie -o $@ && rm -r build/coach-objects

@@ -17,11 +17,12 @@ void eddy::lab::reportTodo(const char* task) noexcept {
 
 // The leak check needs ptrace, which gdb, strace and many containers take away.
 extern "C" const char* __asan_default_options() {
-    return "detect_leaks=0:abort_on_error=1:handle_abort=1:quarantine_size_mb=32";
+    return "detect_leaks=0:abort_on_error=1:handle_abort=1:quarantine_size_mb=32:"
+           "stack_trace_format='    #%n %S %f'";
 }
 
 extern "C" const char* __ubsan_default_options() {
-    return "print_stacktrace=1:abort_on_error=1";
+    return "print_stacktrace=1:abort_on_error=1:stack_trace_format='    #%n %S %f'";
 }
 
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, misc-use-internal-linkage)

@@ -20,7 +20,7 @@ public:
     enum class Refuse : std::uint8_t { IfFullOrClosed, IfClosed, Never };
     enum class Answer : std::uint8_t { Accepted, Full, Closed };
 
-    explicit TaskQueue(std::size_t capacity) noexcept : capacity_{capacity} {}
+    explicit TaskQueue(std::size_t capacity) noexcept;
 
     /// Moves from `task` only if it accepts it.
     Answer offer(Task& task, Refuse refuse);
@@ -35,12 +35,16 @@ public:
     std::size_t size() const noexcept;
     std::size_t capacity() const noexcept { return capacity_; }
 
+    /// What a trace calls this queue.
+    std::size_t id() const noexcept { return id_; }
+
     /// How many tasks have been taken so far.
     std::size_t taken() const noexcept { return taken_.load(std::memory_order_acquire); }
 
 private:
     void takeNextBatch();
 
+    const std::size_t id_;
     const std::size_t capacity_;
 
     std::mutex mutex_;

@@ -4,7 +4,9 @@
 #include <string>
 
 #include <eddy/byte_buf.hpp>
+#include <eddy/errors.hpp>
 #include <eddy/message.hpp>
+#include <eddy/socket_address.hpp>
 
 namespace eddy::detail {
 
@@ -13,6 +15,17 @@ std::size_t sizeOf(const Message& message);
 
 /// A message in a few characters: up to 32 bytes in quotes, a count such as 520B, or a type.
 std::string summarize(const Message& message);
+
+/// The same for whatever else a callback may be given.
+inline std::string summarize(const std::exception_ptr& cause) {
+    return describe(cause);
+}
+inline std::string summarize(const SocketAddress& address) {
+    return address.toString();
+}
+inline std::string summarize() {
+    return {};
+}
 
 /// The buffer in a message that has reached a socket. Throws UnsupportedOperationException.
 ByteBuf& bytesToWrite(Message& message);
