@@ -121,7 +121,11 @@ void start(const App& app, const CommonFlags& flags) {
     } else {
         screen::title(app.title);
         app.play();
+#ifdef EDDY_IN_LAB  // a workspace has no other chapter to go on to
+        screen::next("`make trace` draws this run, and `make next` makes the next lab");
+#else
         screen::next(app.next);
+#endif
     }
     if (trace) {
         trace->finish();

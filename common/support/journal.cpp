@@ -40,7 +40,7 @@ void Journal::await(std::string_view text, std::size_t times) const {
         for (const std::string& line : lines()) {
             story += "\n    " + line;
         }
-        throw std::runtime_error{story};
+        throw std::runtime_error{story + (lines().empty() ? " nothing" : "")};
     }
 }
 

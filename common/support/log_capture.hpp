@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -18,7 +19,14 @@ public:
               [this](LogLevel /*level*/, std::string_view line) { add(std::string{line}); })} {}
     LogCapture(const LogCapture&) = delete;
     LogCapture& operator=(const LogCapture&) = delete;
-    ~LogCapture() { setLogSink(std::move(previous_)); }
+    ~LogCapture() {
+        setLogSink(std::move(previous_));
+        if (std::uncaught_exceptions() > 0) {  // something has gone wrong, and the log may say what
+            for (const std::string& line : lines()) {
+                detail::log(LogLevel::Warning, line);
+            }
+        }
+    }
 
 private:
     LogSink previous_;

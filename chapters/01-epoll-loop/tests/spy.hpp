@@ -20,6 +20,7 @@ struct Spy final : Selectable {
         calls->add(name + " close");
         key.cancel();
         connection.ours.close();
+        whenClosed();
     }
 
     void note(const std::string& call) const {
@@ -31,6 +32,7 @@ struct Spy final : Selectable {
     Journal* calls;
     Connection connection = Connection::open();
     SelectionKey key;
+    std::function<void()> whenClosed = [] {};
     std::function<void(const std::string& call)> then = [](const std::string& /*call*/) {};
 };
 

@@ -7,7 +7,8 @@ namespace {
 
 std::string budgetFor(int ratio, Duration ioTime) {
     const TaskBudget budget = IoRatio{ratio}.taskBudget(ioTime);
-    return budget ? std::to_string(budget->count()) + " ns" : "no limit";
+    // To the nearest 10 ns, since floating point may be 1 ns short.
+    return budget ? std::to_string((budget->count() + 5) / 10 * 10) + " ns" : "no limit";
 }
 
 TEST_SUITE_BEGIN("budget");

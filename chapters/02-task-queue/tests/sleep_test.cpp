@@ -20,6 +20,35 @@ struct SleepFixture {
     Owned<ch02::TaskLoop> loop{50, ExecutorOptions{.clock = clock}};
 };
 
+/// An executor that never sleeps by itself, and counts how often it is woken.
+struct Insomniac final : SingleThreadEventExecutor {
+    explicit Insomniac(std::shared_ptr<const Clock> clock)
+        : SingleThreadEventExecutor{{.clock = std::move(clock)}} {}
+
+    void run() override {
+        do {
+            runAllTasks(std::nullopt);
+            std::this_thread::yield();
+        } while (!closeAllAndConfirmShutdown());
+    }
+    void wakeUp() noexcept override { ++rings; }
+
+    /// On its own thread: goes through one sleep, in which `meanwhile` runs. Returns the timeout.
+    Duration nap(const std::function<void()>& meanwhile = [] {}) {
+        return sleepUntilNeeded([&](Duration timeout) {
+            meanwhile();
+            return timeout;
+        });
+    }
+
+    std::atomic<int> rings{0};
+};
+
+struct NapFixture {
+    std::shared_ptr<ManualClock> clock = std::make_shared<ManualClock>();
+    Owned<Insomniac> executor{clock};
+};
+
 TEST_SUITE_BEGIN("sleep");
 
 TEST_CASE_FIXTURE(SleepFixture, "a task from another thread wakes a sleeping loop") {
@@ -27,7 +56,7 @@ TEST_CASE_FIXTURE(SleepFixture, "a task from another thread wakes a sleeping loo
     REQUIRE(watch.awaitSleep() == -1);
     loop->execute([this] { ran = true; });
     watch.awaitSleep();
-    CHECK_MESSAGE(ran, "the loop is asleep with a task in its queue");
+    CHECK_MESSAGE(ran.load(), "the loop is asleep with a task in its queue");
 }
 
 TEST_CASE_FIXTURE(SleepFixture, "a task that comes just before the loop sleeps is not lost") {
@@ -35,7 +64,8 @@ TEST_CASE_FIXTURE(SleepFixture, "a task that comes just before the loop sleeps i
     watch.awaitSleep();
     runOn(*loop, [this] { intrude = true; });
     watch.awaitSleep();
-    CHECK_MESSAGE(ran, "a lost wake-up: look at the queue after announcing the sleep, not before");
+    CHECK_MESSAGE(ran.load(),
+                  "a lost wake-up: look at the queue after announcing the sleep, not before");
 }
 
 TEST_CASE_FIXTURE(SleepFixture, "the loop sleeps until its first timer, or for ever") {
@@ -59,6 +89,30 @@ TEST_CASE_FIXTURE(SleepFixture,
 
     loop->schedule([] {}, 300s);
     CHECK(watch.awaitSleep().value_or(0) == 300'000);
+}
+
+TEST_CASE_FIXTURE(NapFixture, "two tasks that come during one sleep wake the loop once") {
+    const auto submitTwice = [this] {
+        executor->execute([] {});
+        executor->execute([] {});
+    };
+    runOn(*executor, [&] { executor->nap([&] { std::thread{submitTwice}.join(); }); });
+    CHECK(executor->rings.load() == 1);
+}
+
+TEST_CASE_FIXTURE(NapFixture, "a deadline that has passed gives a sleep of zero, and not less") {
+    const Duration timeout = runOn(*executor, [this] {
+        executor->schedule([] {}, 1s);
+        clock->advance(3s);
+        return executor->nap();
+    });
+    CHECK(timeout == 0s);
+}
+
+TEST_CASE_FIXTURE(NapFixture, "a loop that is shutting down sleeps until its quiet period ends") {
+    executor->shutdownGracefully(600s, 900s);
+    settle(*executor);
+    CHECK(runOn(*executor, [this] { return executor->nap(); }) == 600s);
 }
 
 TEST_SUITE_END();

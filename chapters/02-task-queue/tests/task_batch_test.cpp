@@ -68,7 +68,8 @@ TEST_CASE_FIXTURE(BatchFixture, "a due timer joins the back of the queue") {
         executor->execute([] {});
     }
     executor->pass(0s);
-    CHECK(events.take().empty());
+    CHECK_MESSAGE(events.take() == Lines{},
+                  "a budget of zero is used up, even if the clock stands still");
     CHECK_MESSAGE(executor->pendingTasks() == 1, "the timer waits behind the 64 tasks that ran");
 }
 

@@ -76,7 +76,15 @@ TEST_CASE_FIXTURE(HandFixture, "a throw fails a repeating timer's future and end
     const Future<void> timer = executor->scheduleAtFixedRate(failing, 1s, 1s);
     CHECK(after(1s) == Lines{"tick"});
     CHECK(stateOf(timer) == "Boom");
+    CHECK_MESSAGE(log.count("Boom") == 1, "the exception is logged too");
     CHECK(after(1s).empty());
+}
+
+TEST_CASE_FIXTURE(HandFixture, "a one-shot timer that has started can no longer be cancelled") {
+    std::optional<Future<void>> timer;
+    timer = executor->schedule([&] { events.add(timer->cancel() ? "cancelled" : "too late"); }, 1s);
+    CHECK(after(1s) == Lines{"too late"});
+    CHECK(stateOf(*timer) == "success");
 }
 
 TEST_SUITE_END();

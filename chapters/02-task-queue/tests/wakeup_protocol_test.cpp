@@ -1,9 +1,45 @@
+#include <sys/mman.h>
+
+#include <csignal>
+
 #include <eddy/detail/wakeup_protocol.hpp>
 
 #include "testing/test.hpp"
 
 namespace eddy::testing {
 namespace {
+
+/// Lets a rival claim the wake-up just before the caller's first write. The protocol lies on a page
+/// that is read-only, and the rival runs in the handler of the fault. (In gdb, continue past it.)
+struct Rival {
+    static constexpr std::size_t kSize = sizeof(WakeupProtocol);
+
+    static void onFault(int /*signal*/) {
+        ::mprotect(protocol, kSize, PROT_READ | PROT_WRITE);
+        won = protocol->claimWakeup();
+    }
+
+    /// How many of the two are told to wake the loop.
+    static int winners() {
+        void* page =
+            ::mmap(nullptr, kSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        protocol = ::new (page) WakeupProtocol;
+        protocol->aboutToSleep(kNever);
+
+        struct sigaction rival{};
+        struct sigaction previous{};
+        rival.sa_handler = onFault;
+        ::sigaction(SIGSEGV, &rival, &previous);
+        ::mprotect(page, kSize, PROT_READ);
+        const bool callerWon = protocol->claimWakeup();
+        ::sigaction(SIGSEGV, &previous, nullptr);
+        ::munmap(page, kSize);
+        return (callerWon ? 1 : 0) + (won ? 1 : 0);
+    }
+
+    static inline WakeupProtocol* protocol = nullptr;
+    static inline std::atomic<bool> won{false};
+};
 
 TEST_SUITE_BEGIN("wakeup");
 
@@ -34,6 +70,12 @@ TEST_CASE("a sleeping loop wakes by its own deadline, and not before") {
     CHECK_FALSE(protocol.wakesBy(TimePoint{4s}));
     CHECK(protocol.claimWakeup());
 }
+
+#ifndef __SANITIZE_THREAD__  // it holds a lock round each atomic, for which the rival would wait
+TEST_CASE("of two submitters that ask at the same moment, exactly one is told to wake the loop") {
+    CHECK_MESSAGE(Rival::winners() == 1, "between a load and a store, another thread can do both");
+}
+#endif
 
 TEST_SUITE_END();
 

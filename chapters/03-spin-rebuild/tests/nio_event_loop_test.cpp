@@ -1,6 +1,7 @@
 #include "echo_server.hpp"
 #include "ghost.hpp"
 #include "loop_fixture.hpp"
+#include "spy.hpp"
 
 namespace eddy::testing {
 namespace {
@@ -97,6 +98,31 @@ TEST_CASE_FIXTURE(NioLoopFixture, "a loop that cannot rebuild says so and carrie
     loop->rebuildSelector();
     log.await("keeps its old selector");
     CHECK(Peer{server}.roundTrip("hello") == "hello");
+}
+
+TEST_CASE_FIXTURE(NioLoopFixture, "the time that I/O took is the budget of the pass's tasks") {
+    const auto passEnded = Promise<int>::unbound();
+    int ran = 0;
+    Journal calls;
+    const auto spy = std::make_shared<Spy>("busy", calls);
+    spy->then = [&](const std::string& /*call*/) {
+        spy->key.cancel();
+        clock->advance(200us);
+        for (int i = 0; i < 1000; ++i) {
+            loop->execute([&] {
+                clock->advance(1us);
+                ++ran;
+            });
+        }
+        loop->executeAfterEventLoopIteration([&] { passEnded.trySuccess(ran); });
+    };
+    runOn(*loop, [&] {
+        spy->key = loop->selector().registerKey(spy->connection.ours.fd(), spy);
+        spy->key.setInterestOps(Ops::Write);
+    });
+    CHECK_MESSAGE(resultOf(passEnded.future()) == 256,
+                  "200 us of I/O buy 200 tasks of 1 us, rounded up to 64s");
+    runOn(*loop, [] {});  // behind the rest of the tasks
 }
 
 TEST_SUITE_END();

@@ -26,7 +26,7 @@ TEST_CASE_FIXTURE(RebuildFixture, "a rebuild leaves a ghost behind with the old 
     ghost.haunt(selector);
     REQUIRE(kernelEvents() == 1);
     const std::size_t descriptors = openDescriptors();
-    CHECK(rebuild(selector, vital->key) == 1);
+    CHECK_MESSAGE(rebuild(selector, vital->key) == 1, "`selector.keys()` includes `vital`");
     CHECK(kernelEvents() == 0);
     CHECK(openDescriptors() == descriptors);
 }
@@ -52,15 +52,18 @@ TEST_CASE_FIXTURE(RebuildFixture, "a key with no interest stays out of the new s
 }
 
 TEST_CASE_FIXTURE(RebuildFixture, "a key that cannot move is closed, and the others move") {
-    add("A", Ops::Write);
+    const auto a = add("A", Ops::Read);
     const auto broken = add("broken", Ops::Write);
+    broken->whenClosed = [&a] { a->key.setInterestOps(Ops::Write); };
     add("C", Ops::Write);
     // Its number now leads to something that epoll will not take.
     const FileDescriptor file{::open("/dev/null", O_RDONLY | O_CLOEXEC)};
     ::dup2(file.number(), broken->connection.ours.fd());
 
     CHECK(rebuild(selector, vital->key) == 3);
-    CHECK(sortedPass() == Lines{"A write", "C write", "broken close"});
+    CHECK_MESSAGE(sortedPass() == (Lines{"A write", "C write", "broken close"}),
+                  "its close changes A's interest, which must reach the new set");
+    CHECK_MESSAGE(log.count("epoll_ctl") > 0, "the failure is logged");
 }
 
 TEST_CASE_FIXTURE(RebuildFixture, "if no new set can be made, the old one stays") {

@@ -1,3 +1,5 @@
+#include <map>
+
 #include <eddy/detail/spin_detector.hpp>
 
 #include "testing/test.hpp"
@@ -23,10 +25,20 @@ TEST_CASE("the 512th empty wake-up in a row is a spin, and the count then starts
     CHECK(passesToSpin(detector) == 512);
 }
 
+TEST_CASE("3 is the least threshold that is on") {
+    SpinDetector detector{3};
+    CHECK_MESSAGE(passesToSpin(detector) == 3, "0 means that it never reported a spin");
+}
+
 TEST_CASE("a task, a key, a deadline or an interrupt starts the count again") {
     using enum Wakeup::Reason;
-    for (const Wakeup::Reason reason : {Nothing, Keys, Deadline, Interrupted}) {
-        INFO("reason number ", static_cast<int>(reason), ": only passes in a row count");
+    const std::map<Wakeup::Reason, std::string> useful{{Nothing, "a task"},
+                                                       {Keys, "a key"},
+                                                       {Deadline, "a deadline"},
+                                                       {Interrupted, "an interrupt"}};
+    for (const auto& pass : useful) {
+        const Wakeup::Reason reason = pass.first;
+        INFO("the third pass has ", pass.second, ", and only empty passes in a row count");
         SpinDetector detector{3};
         detector.isSpinning({Nothing}, false);
         detector.isSpinning({Nothing}, false);

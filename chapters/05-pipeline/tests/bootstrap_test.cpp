@@ -1,5 +1,6 @@
 #include "basic_handlers.hpp"
 #include "plain_channels.hpp"
+#include "probe.hpp"
 #include "served.hpp"
 
 namespace eddy::testing {
@@ -35,9 +36,19 @@ TEST_CASE_FIXTURE(BootstrapFixture, "each child gets its settings, and then the 
 }
 
 TEST_CASE_FIXTURE(BootstrapFixture, "a child that cannot take an option is logged and closed") {
-    bootstrap.childOption(option::kBacklog, 1);
-    CHECK(Peer{bind()}.receiveAll().empty());
-    log.await("cannot set option::kBacklog");
+    const auto accepted = Promise<std::shared_ptr<Channel>>::unbound();
+    bootstrap.childOption(option::kBacklog, 1).handler([&](Channel& listener) {
+        listener.pipeline().addLast<Probe>(children, "", "", [&](auto& ctx, Message&& message) {
+            const auto child = message.as<std::shared_ptr<Channel>>();
+            ctx.fireChannelRead(std::move(message));
+            accepted.trySuccess(child);
+        });
+    });
+    const Peer client{bind()};
+    CHECK_FALSE(resultOf(accepted.future())->isOpen());
+    CHECK(log.count("closed the accepted channel") == 1);
+    CHECK(log.count("cannot set option::kBacklog") == 1);
+    settle(groups.boss.next());
     CHECK(children.lines().empty());
 }
 
@@ -45,7 +56,9 @@ TEST_CASE_FIXTURE(BootstrapFixture, "a child that no worker will take is logged 
     const SocketAddress address = bind();
     resultOf(groups.workers.shutdownGracefully(0s));
     CHECK(Peer{address}.receiveAll().empty());
-    log.await("has shut down");
+    settle(groups.boss.next());
+    CHECK_MESSAGE(log.count("has shut down") == 1,
+                  "a failed registration fails its promise, so listen to that");
 }
 
 TEST_SUITE_END();

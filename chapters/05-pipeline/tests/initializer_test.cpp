@@ -18,7 +18,12 @@ TEST_CASE_FIXTURE(ProbeFixture, "an initializer fills each pipeline once, and th
 
 TEST_CASE("an initializer that throws is logged, and its channel is closed") {
     const LogCapture log;
-    EmbeddedChannel channel{std::make_shared<ChannelInitializer>([](Channel&) { throw Boom{}; })};
+    Lines left{"not looked at"};
+    EmbeddedChannel channel{std::make_shared<ChannelInitializer>([&left](Channel& own) {
+        own.eventLoop().execute([&] { left = own.pipeline().names(); });
+        throw Boom{};
+    })};
+    CHECK_MESSAGE(left == Lines{}, "it leaves the pipeline even so");
     CHECK_FALSE_MESSAGE(channel.channel().isOpen(), "half a pipeline must not serve a client");
     CHECK(log.count("Boom") == 1);
 }

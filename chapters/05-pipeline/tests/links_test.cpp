@@ -112,6 +112,18 @@ TEST_CASE_FIXTURE(ProbeFixture, "the new handler has the old one's place, seen f
     CHECK(events.take() == Lines{"Z write int", "new write int", "A write int"});
 }
 
+TEST_CASE_FIXTURE(ProbeFixture,
+                  "a replaced handler gets no more callbacks, even for its own throw") {
+    const auto makeWay = [this](ChannelHandlerContext& ctx, Message&&) {
+        ctx.pipeline().replace(ctx.name(), "new", lastProbe("new", "exceptionCaught"));
+        throw Boom{};
+    };
+    EmbeddedChannel channel{probe("old", "exceptionCaught", makeWay)};
+    channel.writeInbound(7);
+    CHECK_MESSAGE(events.take() == Lines{"new exceptionCaught Boom"},
+                  "its state says that it has left");
+}
+
 TEST_SUITE_END();
 
 }  // namespace

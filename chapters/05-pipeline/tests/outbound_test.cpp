@@ -56,6 +56,19 @@ TEST_CASE_FIXTURE(ProbeFixture, "a close fails the writes that wait, and any tha
     CHECK(events.take() == Lines{"waiting ClosedChannelException", "late ClosedChannelException"});
 }
 
+TEST_CASE_FIXTURE(ProbeFixture,
+                  "a write of the wrong type names the handler that could not take it") {
+    struct Picky final : ChannelHandler {
+        void write(ChannelHandlerContext& ctx, Message&& message,
+                   const ChannelPromise& promise) override {
+            ctx.write(message.as<ByteBuf>().copy(), promise);
+        }
+    };
+    EmbeddedChannel channel{std::make_shared<Picky>()};
+    CHECK(errorFrom([&] { channel.writeOutbound(7); }) ==
+          "MessageTypeException: handler Picky#0 expected ByteBuf but got int");
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "recorder.hpp"
 
 #include <memory>
+#include <utility>
 
 #include <eddy/detail/thread_name.hpp>
 
