@@ -27,7 +27,11 @@ struct Served {
     Served(const Served&) = delete;
     Served& operator=(const Served&) = delete;
     /// The channel closes before its peer does, so that it sees no end that the test did not make.
-    ~Served() { child->close().await(kPatience); }
+    ~Served() {
+        if (child) {
+            child->close().await(kPatience);
+        }
+    }
 
     /// Runs `action` on the channel's loop, and lets its effects follow.
     void onLoop(const std::function<void()>& action) {

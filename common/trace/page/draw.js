@@ -61,7 +61,7 @@ class Timeline {
   stepAt(x, y) {
     for (const [lane, top] of this.tops) {
       const row = lane.rows[Math.floor((y - top) / ROW_HEIGHT)];
-      if (row && y < top + MOST_ROWS * ROW_HEIGHT) {
+      if (row && y < top + this.rowsHeight(lane)) {
         const distance = (/** @type {Step} */ step) =>
           Math.max(this.xOf(step.start) - x, x - this.xOf(step.end), step.isSpan ? 0 : -1);
         const first = firstIndex(row, ({ end }) => end >= this.timeAt(x));
@@ -86,9 +86,12 @@ class Timeline {
     this.drawSelection();
   }
 
-  /** @param {Lane} lane */
+  /** Rows with nothing in view take no room. @param {Lane} lane */
   rowsHeight(lane) {
-    return Math.min(lane.rows.length, MOST_ROWS) * ROW_HEIGHT;
+    const { from, to } = this.scene.range;
+    const showsAny = (/** @type {Step[]} */ row) =>
+      row[firstIndex(row, ({ end }) => end >= from)]?.start <= to;
+    return Math.max(lane.rows.slice(0, MOST_ROWS).findLastIndex(showsAny) + 1, 1) * ROW_HEIGHT;
   }
 
   /** Gives a place to each thread that was alive in the range, and returns the canvas's height. */
