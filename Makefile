@@ -22,11 +22,13 @@ endif
 endif
 
 MAKEFLAGS += --no-print-directory
-# The build reports on standard error, so that standard output is the demo's alone.
-build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(JOBS) $(1) >&2
+# The build reports on standard error, so that standard output is the demo's alone. The first step
+# makes a target known that has been added since the last build.
+cmake_build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)"
+build = { $(cmake_build) --target cmake_check_build_system && $(cmake_build) --parallel $(JOBS) $(1); } >&2
 
 .DELETE_ON_ERROR:
-.PHONY: all run serve trace book test lab sanitize test-browser check-lessons prove-labs format clean help tools
+.PHONY: all run serve trace book test lab sanitize test-browser test-redis check-lessons prove-labs format clean help tools
 
 all: $(BUILD)/Makefile ## Build everything, optimised, into build/
 	@$(call build)
@@ -76,6 +78,10 @@ check-lessons: all ## Run every command in the lessons and docs; it needs nc
 
 test-browser: all book ## Lint the timeline's page, and test it and the book; it needs Node and Chromium
 	@cd tests/browser && npm ci --no-audit --no-fund && npm run lint && BUILD="$(BUILD)" npm test
+
+test-redis: $(BUILD)/Makefile ## Compare chapter 12 with Redis; it needs redis-server and python3-redis
+	@$(call build,--target test-redis)
+	@"$(BUILD)/tests/test-redis"
 
 prove-labs: $(BUILD)/Makefile ## Prove every lab's grader, or some: make prove-labs LABS='2 3' REPEATS=2
 	@$(call build,--target test-lab-proofs)

@@ -19,6 +19,12 @@ eddy_add_spanning_tests(conformance)
 eddy_add_spanning_tests(end-to-end eddy_json)
 add_dependencies(test-end-to-end ${demos})
 
+# It needs Redis's own server and clients, so `make test-redis` runs it.
+eddy_add_spanning_tests(redis)
+target_sources(test-redis PRIVATE end-to-end/server.cpp)
+add_dependencies(test-redis ch12-capstone)
+set_tests_properties(test-redis PROPERTIES DISABLED ON)
+
 eddy_add_spanning_tests(lessons)
 
 foreach(folder labs lab-proofs)

@@ -58,7 +58,12 @@ function(eddy_add_chapter directory)
     set(layer eddy_ch${number})
     set(${arg_LAYER} ${layer} PARENT_SCOPE)
 
-    eddy_add_layer(${layer} ${arg_ON_TOP_OF} "${directory}")
+    if(EXISTS "${directory}/src")
+        eddy_add_layer(${layer} ${arg_ON_TOP_OF} "${directory}")
+    else()  # the capstone uses the library, and adds nothing to it
+        add_library(${layer} INTERFACE)
+        target_link_libraries(${layer} INTERFACE ${arg_ON_TOP_OF})
+    endif()
     if(NOT EDDY_BUILD_DEMOS)
         return()
     endif()

@@ -13,7 +13,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 LINK = re.compile(r"\]\((?!https:|#)([^)#]+)")
-TIMELINE = """<iframe src="timeline.html" title="A timeline of this demo" loading="lazy"></iframe>
+TIMELINE = """
+<iframe src="timeline.html" title="A timeline of this demo" loading="lazy"></iframe>
 
 <p><a href="timeline.html">Open this timeline by itself.</a></p>"""
 
@@ -43,7 +44,7 @@ def stage_page(page: Path, pages: Path) -> None:
         return "](" + os.path.relpath(ROOT / copy, page.parent)
 
     text = LINK.sub(retarget, page.read_text(encoding="utf-8"))
-    write(pages / page.relative_to(ROOT), text.replace("<!-- timeline -->", TIMELINE))
+    write(pages / page.relative_to(ROOT), text.replace("\n<!-- timeline -->", TIMELINE))
 
 
 def record_timeline(demos: Path, chapter: str, pages: Path) -> None:

@@ -108,10 +108,12 @@ test("chapter 02 opens on the pass with no budget, and says what was dropped", (
       [first.name, first.thread, first.budget],
       ["tasks", "ioRatio-100", "no limit"],
     );
+    let length = events[first.index].args.queued;
     for (let step = 1; step <= 6; ++step) {
       await page.keyboard.press("Shift+ArrowRight");
       const { index, queued, thread } = await shown(page);
-      assert.deepEqual([queued, thread], [String(events[index].args.queued), first.thread]);
+      length = events[index].args?.queued ?? length; // other events leave the queue as it was
+      assert.deepEqual([queued, thread], [String(length), first.thread]);
     }
     assert.ok(events.length <= 200_000);
     assert.match(

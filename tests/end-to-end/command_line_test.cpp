@@ -11,7 +11,7 @@
 namespace eddy::testing {
 namespace {
 
-constexpr int kLastChapter = 11;
+constexpr int kLastChapter = 12;
 
 /// The flags without which a chapter cannot serve. The proxy's target is never connected to.
 Lines requiredFlags(int chapter, const Socket& target) {

@@ -1,0 +1,21 @@
+#include "redis_pipeline.hpp"
+
+#include <eddy/close_after_flush.hpp>
+
+#include "basic_handlers.hpp"
+#include "hold_while_unwritable.hpp"
+#include "request_decoder.hpp"
+#include "session.hpp"
+
+namespace eddy::ch12 {
+
+void addRedis(Channel& child, Store& store) {
+    child.pipeline()
+        .addLast<RequestDecoder>()
+        .addLast<HoldWhileUnwritable>()
+        .addLast<Session>(store)
+        .addLast<CloseAfterLastReply>()
+        .addLast<ch05::CloseOnError>();
+}
+
+}  // namespace eddy::ch12

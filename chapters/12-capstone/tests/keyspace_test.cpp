@@ -1,0 +1,94 @@
+#include "keyspace.hpp"
+
+#include "testing/test.hpp"
+
+namespace eddy::testing {
+namespace {
+
+using ch12::Keyspace;
+
+struct KeyspaceFixture {
+    bool has(std::string_view key) { return keys.get(key) != nullptr; }
+
+    /// Room for three keys of one byte with values of one byte.
+    Keyspace keys{3 * (Keyspace::kEntryOverhead + 2)};
+};
+
+TEST_SUITE_BEGIN("expire");
+
+TEST_CASE_FIXTURE(KeyspaceFixture, "a key is there until its deadline, and gone at it") {
+    keys.set("a", "1", 100ms);
+    keys.set("b", "2");
+    keys.setTime(99ms);
+    CHECK(has("a"));
+    keys.setTime(100ms);
+    CHECK_FALSE(has("a"));
+    CHECK_MESSAGE(has("b"), "a key with no deadline never expires");
+    CHECK_FALSE(has("c"));
+}
+
+TEST_CASE_FIXTURE(KeyspaceFixture,
+                  "a key that is found to have expired gives back all that it held") {
+    keys.set("a", "1", 100ms);
+    keys.setTime(200ms);
+    CHECK_FALSE(has("a"));
+    CHECK(keys.size() == 0);
+    REQUIRE(keys.usedBytes() == 0);
+    CHECK(keys.removeExpired(10) == 0);
+}
+
+TEST_CASE_FIXTURE(KeyspaceFixture, "a sweep takes only expired keys, and no more than it may") {
+    keys.set("a", "1", 300ms);
+    keys.set("b", "2", 100ms);
+    keys.set("c", "3", 200ms);
+    keys.setTime(200ms);
+    CHECK(keys.removeExpired(0) == 0);
+    CHECK(keys.removeExpired(1) == 1);
+    CHECK(keys.size() == 2);
+    CHECK(keys.removeExpired(10) == 1);
+    CHECK(keys.size() == 1);
+    CHECK(has("a"));
+}
+
+TEST_CASE_FIXTURE(KeyspaceFixture, "expired keys make way before a full store refuses") {
+    keys.set("a", "1", 100ms);
+    keys.set("b", "2");
+    keys.set("c", "3");
+    CHECK(contains(errorFrom([&] { keys.set("d", "4"); }), "OOM"));
+    keys.setTime(100ms);
+    keys.set("d", "4");
+    CHECK(has("d"));
+}
+
+TEST_SUITE_END();
+
+TEST_CASE_FIXTURE(KeyspaceFixture, "a new value or deadline replaces the old deadline") {
+    keys.set("a", "1", 100ms);
+    keys.set("b", "1", 100ms);
+    keys.set("a", "2");
+    keys.expireAt("b", 900ms);
+    keys.setTime(500ms);
+    CHECK(keys.removeExpired(10) == 0);
+}
+
+TEST_CASE_FIXTURE(KeyspaceFixture,
+                  "a full store takes a value that is no larger, and loses nothing") {
+    for (const char* key : {"a", "b", "c"}) {
+        keys.set(key, "1");
+    }
+    keys.set("a", "2");
+    CHECK(contains(errorFrom([&] { keys.set("a", "33"); }), "OOM"));
+    CHECK(contains(errorFrom([&] { keys.append("a", "3"); }), "OOM"));
+    CHECK(*keys.get("a") == "2");
+    CHECK(keys.usedBytes() == keys.capacity());
+}
+
+TEST_CASE("a value that shrinks gives its memory back") {
+    Keyspace keys{2 * kMiB};
+    keys.set("a", pattern(kMiB));
+    keys.set("a", "small");
+    CHECK(keys.get("a")->capacity() < kKiB);
+}
+
+}  // namespace
+}  // namespace eddy::testing

@@ -1,0 +1,78 @@
+#include "session.hpp"
+
+#include "probe.hpp"
+
+namespace eddy::testing {
+namespace {
+
+using namespace ch12;
+
+Request requestOf(const Lines& words) {
+    Request request;
+    for (const std::string& word : words) {
+        request.add(word);
+    }
+    return request;
+}
+
+struct SessionFixture : ProbeFixture {
+    /// Every reply that has been flushed.
+    std::string sent() {
+        std::string bytes;
+        while (const auto part = channel.readOutbound<ByteBuf>()) {
+            bytes += part->view();
+        }
+        return bytes;
+    }
+
+    Store store{kMiB};
+    EmbeddedChannel channel{probe("P", "write flush"), std::make_shared<Session>(store)};
+};
+
+TEST_SUITE_BEGIN("session");
+
+TEST_CASE_FIXTURE(SessionFixture, "the replies to one pass go out in one write and one flush") {
+    channel.writeInbound(requestOf({"PING"}), requestOf({}), requestOf({"ECHO", "hi"}));
+    CHECK(events.take() == Lines{R"(P write "+PONG\r\n$2\r\nhi\r\n")", "P flush"});
+}
+
+TEST_CASE_FIXTURE(SessionFixture, "a large batch is written before the pass ends") {
+    channel.pipeline().fireChannelRead(requestOf({"ECHO", pattern(Session::kBatchBytes)}));
+    CHECK_MESSAGE(events.count("write") == 1, "the water marks see only what has been written");
+    channel.pipeline().fireChannelReadComplete();
+    CHECK(sent().size() > Session::kBatchBytes);
+}
+
+TEST_CASE_FIXTURE(SessionFixture, "QUIT is answered, closes, and is the last request to be run") {
+    channel.writeInbound(requestOf({"QUIT"}), requestOf({"PING"}));
+    CHECK(sent() == "+OK\r\n");
+    CHECK_FALSE(channel.channel().isOpen());
+}
+
+TEST_CASE_FIXTURE(SessionFixture,
+                  "a protocol error is answered behind the good requests, and closes") {
+    channel.writeInbound(requestOf({"PING"}), ProtocolError{"nonsense"});
+    CHECK(sent() == "+PONG\r\n-ERR Protocol error: nonsense\r\n");
+    CHECK_FALSE(channel.channel().isOpen());
+}
+
+TEST_SUITE_END();
+
+TEST_CASE_FIXTURE(SessionFixture, "the body of an HTTP request is not run") {
+    channel.writeInbound(requestOf({"POST", "/", "HTTP/1.1"}), requestOf({"SET", "k", "v"}));
+    CHECK(store.withKeys([](const Keyspace& keys) { return keys.size(); }) == 0);
+}
+
+TEST_CASE("the sweep removes keys that nobody asks for") {
+    const auto clock = std::make_shared<ManualClock>();
+    Store store{kMiB, clock};
+    EmbeddedChannel channel{std::make_shared<Session>(store)};
+    store.sweepOn(channel.channel().eventLoop());
+    channel.writeInbound(requestOf({"SET", "k", "v", "PX", "5"}));
+    clock->advance(5ms);
+    channel.advanceTimeBy(100ms);
+    CHECK(store.withKeys([](const Keyspace& keys) { return keys.usedBytes(); }) == 0);
+}
+
+}  // namespace
+}  // namespace eddy::testing
