@@ -28,7 +28,7 @@ TEST_CASE_FIXTURE(LabFixture, "each chapter's lab has three to six tasks, with h
             CHECK((task.hints.size() == 2 || task.hints.size() == 3));
         }
     }
-    CHECK(course.hasLab(11));
+    CHECK(course.hasLab(12));
 }
 
 TEST_CASE_FIXTURE(LabFixture, "a starter has a stub in every fence, and no task file has a twin") {

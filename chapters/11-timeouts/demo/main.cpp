@@ -127,7 +127,7 @@ int main(int argc, char** argv) {
         .title = "Chapter 11: time-outs and the drain",
         .playFlags = {idleFlag(playIdleMs), drainFlag},
         .play = [&] { ch11::play(milliseconds{playIdleMs}, milliseconds{drainMs}); },
-        .next = "read chapters/11-timeouts/README.md, then run `make run CH=12`",
+        .next = "read chapters/11-timeouts/README.md, then `make run CH=12`",
         .serves = "an echo server that closes idle connections",
         .serveFlags = {demo::workersFlag(workers), idleFlag(idleMs), drainFlag},
         .serve =
