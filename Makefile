@@ -28,7 +28,7 @@ cmake_build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)"
 build = { $(cmake_build) --target cmake_check_build_system && $(cmake_build) --parallel $(JOBS) $(1); } >&2
 
 .DELETE_ON_ERROR:
-.PHONY: all run serve trace book test lab sanitize test-browser test-redis check-lessons prove-labs format clean help tools
+.PHONY: all run serve trace book test lab sanitize test-browser test-redis check-lessons prove-labs bench format clean help tools
 
 all: $(BUILD)/Makefile ## Build everything, optimised, into build/
 	@$(call build)
@@ -86,6 +86,15 @@ test-redis: $(BUILD)/Makefile ## Compare chapter 12 with Redis; it needs redis-s
 prove-labs: $(BUILD)/Makefile ## Prove every lab's grader, or some: make prove-labs LABS='2 3' REPEATS=2
 	@$(call build,--target test-lab-proofs)
 	@CASE_SECONDS=7200 "$(BUILD)/tests/test-lab-proofs" $(ARGS)
+
+bench: $(BUILD)/Makefile ## Measure Eddy beside its peers, in 10 minutes: see docs/performance.md
+	@{ dpkg -s $(bench_packages) && command -v javac; } >/dev/null || { \
+		echo "The benchmark needs Debian's or Ubuntu's peers: sudo apt-get install default-jdk-headless $(bench_packages)" >&2; \
+		exit 1; }
+	@$(call build,--target bench-programs)
+	@/usr/bin/python3 -B tests/bench/bench.py "$(BUILD)" $(ARGS)
+bench_packages = libnetty-java libuv1-dev libasio-dev redis-server valgrind \
+	python3-matplotlib
 
 format: ## Lay out every source file with clang-format
 	@find chapters common tests -name '*.[ch]pp' | xargs $(CLANG_FORMAT) -i

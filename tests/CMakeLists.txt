@@ -47,3 +47,5 @@ set_target_properties(readme-server PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJE
 add_executable(traced-pipeline browser/traced_pipeline.cpp)
 target_link_libraries(traced-pipeline PRIVATE eddy::eddy eddy::trace)
 set_target_properties(traced-pipeline PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
+add_subdirectory(bench EXCLUDE_FROM_ALL)

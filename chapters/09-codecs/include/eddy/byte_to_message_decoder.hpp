@@ -4,6 +4,7 @@
 
 #include <eddy/byte_buf.hpp>
 #include <eddy/channel_handler.hpp>
+#include <eddy/channel_handler_context.hpp>
 #include <eddy/codec_exceptions.hpp>
 
 namespace eddy {
