@@ -48,6 +48,14 @@ function(eddy_add_layer layer below directory)
     target_include_directories(${layer} PUBLIC "$<BUILD_INTERFACE:${directory}/include>")
     target_link_libraries(${layer} PUBLIC ${below})
     eddy_add_umbrella(${layer} "${below}" "${directory}")
+
+    # A layer is compiled as one unit. That is quicker, and lets the compiler inline across its
+    # small files. Editors need a command for each file, which a twin that is never built gives.
+    if(NOT DEFINED CMAKE_UNITY_BUILD)
+        set_target_properties(${layer} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+        add_library(${layer}_for_editors OBJECT EXCLUDE_FROM_ALL ${sources})
+        target_link_libraries(${layer}_for_editors PRIVATE ${layer})
+    endif()
 endfunction()
 
 # Adds the chapter in `directory`, and stores its layer's name in the variable named by LAYER.

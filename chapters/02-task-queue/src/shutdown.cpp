@@ -56,8 +56,8 @@ void SingleThreadEventExecutor::terminate() {
     finishRemainingWork();
     state_ = State::Terminated;
     EDDY_TRACE("terminated");
-    // Thread ids are used again, so the next thread to get ours must not look like this executor.
-    setThread({});
+    // A thread's mark is used again, and the next to get ours must not look like this executor.
+    releaseThread();
     while (taskQueue().poll()) {
     }
     termination_.trySuccess();

@@ -25,7 +25,7 @@ void SingleThreadEventExecutor::start() {
 }
 
 void SingleThreadEventExecutor::threadMain() noexcept {
-    setThread(std::this_thread::get_id());
+    claimThread();
     detail::setThreadName(name());
     runUntilShutdown();
     terminate();

@@ -17,7 +17,8 @@ TaskQueue::Answer TaskQueue::offer(Task& task, Refuse refuse) {
     if (closed_ && refuse != Refuse::Never) {
         return Answer::Closed;
     }
-    if (refuse == Refuse::IfFullOrClosed && size() >= capacity_) {
+    // The first test spares a queue with no limit from reading the taker's count.
+    if (offered_ >= capacity_ && size() >= capacity_ && refuse == Refuse::IfFullOrClosed) {
         return Answer::Full;
     }
     EDDY_TRACE_SPAN("execute", {"queue", id_}, {"number", offered_ + 1}, {"queued", size() + 1});

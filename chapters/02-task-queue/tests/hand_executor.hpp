@@ -9,7 +9,7 @@ class HandExecutor final : public EventExecutor {
 public:
     explicit HandExecutor(std::shared_ptr<const Clock> clock)
         : EventExecutor{{.name = "hand", .clock = std::move(clock)}} {
-        setThread(std::this_thread::get_id());
+        claimThread();
     }
 
     bool pass(TaskBudget budget = std::nullopt) { return runAllTasks(budget); }

@@ -31,7 +31,8 @@ void NioTransport::setWriteInterest(bool interested) {
 
 void NioTransport::updateInterest() {
     if (inReadPass_) {
-        return;  // a pause that ends within the pass should not cost two system calls
+        changedInPass_ = true;  // a pause that ends within it should not cost two system calls
+        return;
     }
     try {
         key_.setInterestOps((isReading() ? readOp_ : Ops::None) |
@@ -47,7 +48,9 @@ void NioTransport::onReadable() {
     inReadPass_ = true;
     read();
     inReadPass_ = false;
-    updateInterest();
+    if (std::exchange(changedInPass_, false)) {
+        updateInterest();
+    }
 }
 
 void NioTransport::setOption(const SocketOption& option, int value) {
@@ -56,7 +59,7 @@ void NioTransport::setOption(const SocketOption& option, int value) {
         return;
     }
     std::erase_if(keptOptions_, [&](const auto& kept) { return kept.first.name == option.name; });
-    keptOptions_.emplace_back(option, value);
+    keptOptions_.emplace_front(option, value);
 }
 
 int NioTransport::option(const SocketOption& option) const {

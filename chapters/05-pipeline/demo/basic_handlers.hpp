@@ -14,6 +14,8 @@ public:
     }
 
     void channelReadComplete(ChannelHandlerContext& ctx) override { ctx.flush(); }
+
+    bool isSharable() const noexcept override { return true; }
 };
 
 /// A server's last handler. Any error ends the connection; only the server's own are logged.
@@ -27,6 +29,8 @@ public:
         }
         ctx.close();
     }
+
+    bool isSharable() const noexcept override { return true; }
 };
 
 }  // namespace eddy::ch05

@@ -14,10 +14,14 @@ class UnpooledAllocator final : public ByteBufAllocator {
     }
 };
 
+[[noreturn]] void throwTooLarge(std::size_t size) {
+    throw std::length_error{"a ByteBuf holds at most " + std::to_string(ByteBuf::kMaxCapacity) +
+                            " bytes, not " + std::to_string(size)};
+}
+
 void requireWithinLimit(std::size_t size) {
     if (size > ByteBuf::kMaxCapacity) {
-        throw std::length_error{"a ByteBuf holds at most " + std::to_string(ByteBuf::kMaxCapacity) +
-                                " bytes, not " + std::to_string(size)};
+        throwTooLarge(size);
     }
 }
 
@@ -66,12 +70,10 @@ ByteBufAllocator& ByteBuf::allocator() const noexcept {
     return allocator_ != nullptr ? *allocator_ : ByteBufAllocator::unpooled();
 }
 
-void ByteBuf::requireReadable(std::size_t offset, std::size_t size) const {
-    if (offset > readableBytes() || size > readableBytes() - offset) {
-        throw std::out_of_range{"cannot read " + std::to_string(size) + " bytes at offset " +
-                                std::to_string(offset) + " of a ByteBuf that has " +
-                                std::to_string(readableBytes())};
-    }
+void ByteBuf::throwUnreadable(std::size_t offset, std::size_t size) const {
+    throw std::out_of_range{"cannot read " + std::to_string(size) + " bytes at offset " +
+                            std::to_string(offset) + " of a ByteBuf that has " +
+                            std::to_string(readableBytes())};
 }
 
 ByteBuf ByteBuf::readBytes(std::size_t size) {
@@ -79,11 +81,6 @@ ByteBuf ByteBuf::readBytes(std::size_t size) {
     ByteBuf front = copyOf(view().substr(0, size), allocator());
     skipBytes(size);
     return front;
-}
-
-void ByteBuf::skipBytes(std::size_t size) {
-    requireReadable(0, size);
-    readerIndex_ += static_cast<std::uint32_t>(size);
 }
 
 ByteBuf& ByteBuf::writeBytes(std::string_view bytes) {
@@ -107,13 +104,9 @@ void ByteBuf::append(std::string_view bytes) noexcept {
     writerIndex_ += static_cast<std::uint32_t>(bytes.size());
 }
 
-void ByteBuf::commit(std::size_t size) {
-    if (size > writableBytes()) {
-        throw std::out_of_range{"cannot commit " + std::to_string(size) +
-                                " bytes to a ByteBuf with room for " +
-                                std::to_string(writableBytes())};
-    }
-    writerIndex_ += static_cast<std::uint32_t>(size);
+void ByteBuf::throwNoRoom(std::size_t size) const {
+    throw std::out_of_range{"cannot commit " + std::to_string(size) +
+                            " bytes to a ByteBuf with room for " + std::to_string(writableBytes())};
 }
 
 std::uint64_t ByteBuf::getUnsigned(std::size_t offset, std::size_t width, std::endian order) const {

@@ -1,21 +1,26 @@
 #include <eddy/channel.hpp>
 #include <eddy/detail/handler_errors.hpp>
-#include <eddy/detail/pipeline_ends.hpp>
 #include <eddy/log.hpp>
 
 namespace eddy {
 
-Channel::Channel()
-    : ChannelOutboundInvoker{nullptr},
-      pipeline_{std::make_shared<ChannelHandlerContext>(*this, "head",
-                                                        std::make_shared<detail::Head>(*this)),
-                std::make_shared<ChannelHandlerContext>(*this, "tail",
-                                                        std::make_shared<detail::Tail>())} {
-    startFrom(*pipeline_.tail_);
+namespace {
+
+/// The context of the head or the tail. Those two are part of the channel, so it does not own them.
+template <typename End>
+std::shared_ptr<ChannelHandlerContext> contextOfEnd(Channel& channel, End& end) {
+    static const auto& name = *new std::string{End::kName};  // kept for ever, as first names are
+    detail::NewHandler handler{std::shared_ptr<End>{std::shared_ptr<void>{}, &end}};
+    handler.firstName = &name;
+    return std::make_shared<ChannelHandlerContext>(channel, std::string{}, std::move(handler));
 }
 
-detail::TransportListener& Channel::head() const noexcept {
-    return static_cast<detail::Head&>(pipeline_.headHandler());
+}  // namespace
+
+Channel::Channel()
+    : ChannelOutboundInvoker{nullptr},
+      pipeline_{contextOfEnd(*this, head_), contextOfEnd(*this, tail_)} {
+    startFrom(*pipeline_.tail_);
 }
 
 EventExecutor& Channel::eventLoop() const {
@@ -79,6 +84,15 @@ void Channel::applyOption(std::string_view name, Task set) {
         throw std::invalid_argument{"cannot set option::" + std::string{name} + ": " +
                                     mistake.what()};
     }
+}
+
+Message& Channel::attribute(const std::string& name, Message&& initial) {
+    for (auto& [key, value] : attributes_) {
+        if (key == name) {
+            return value;
+        }
+    }
+    return attributes_.emplace_front(name, std::move(initial)).second;
 }
 
 void Channel::clearAttributesLater() {

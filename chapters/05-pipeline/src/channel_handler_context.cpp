@@ -11,7 +11,12 @@ ChannelHandlerContext::ChannelHandlerContext(Channel& channel, std::string name,
       channel_{&channel},
       receiver_{handler.handler.get()},
       handler_{std::move(handler.handler)},
-      name_{std::move(name)} {}
+      name_{handler.firstName} {
+    if (!name.empty()) {
+        extras_ = std::make_unique<Extras>(Extras{.name = std::move(name)});
+        name_ = &extras_->name;
+    }
+}
 
 ChannelPipeline& ChannelHandlerContext::pipeline() const noexcept {
     return channel_->pipeline();
@@ -26,7 +31,7 @@ EventExecutor& ChannelHandlerContext::loop() const {
 }
 
 EventExecutor& ChannelHandlerContext::executor() const {
-    return ownExecutor_ ? *ownExecutor_ : loop();
+    return extras_ && extras_->executor ? *extras_->executor : loop();
 }
 
 ContextHandle ChannelHandlerContext::handle() {
@@ -39,19 +44,26 @@ void ChannelHandlerContext::handleCurrentException(detail::Event event) noexcept
 }
 
 void ChannelHandlerContext::useStandIn(std::shared_ptr<detail::StandIn> standIn) {
-    standIn_ = std::move(standIn);
-    receiver_ = standIn_.get();
-    ownExecutor_ = standIn_->executor();
+    if (!extras_) {
+        extras_ = std::make_unique<Extras>();
+    }
+    receiver_ = standIn.get();
+    extras_->executor = standIn->executor();
+    extras_->standIn = std::move(standIn);
     // An event that skipped the stand-in would overtake the others that are going its way.
     for (const detail::EventMask direction : {detail::kInboundEvents, detail::kOutboundEvents}) {
-        overridden_ |= (overridden_ & direction) != 0 ? direction : 0;
+        if ((overridden_ & direction) != 0) {
+            overridden_ |= direction;
+        }
     }
 }
 
 void ChannelHandlerContext::releaseHandler() noexcept {
     // Handles may keep the context for long. The handler goes now, and on the loop.
     receiver_ = nullptr;
-    standIn_ = nullptr;
+    if (extras_) {
+        extras_->standIn = nullptr;
+    }
     handler_ = nullptr;
 }
 

@@ -122,10 +122,12 @@ std::vector<std::string> ChannelPipeline::names() const {
 
 std::vector<ChannelPipeline::Node> ChannelPipeline::nodes() const {
     assert(channel().inEventLoop());
+    constexpr std::size_t kUsualLength = 8;
     std::vector<Node> all;
-    for (Node node = head_->next_; node != tail_; node = node->next_) {
-        if (!node->isRemoved()) {
-            all.push_back(node);
+    all.reserve(kUsualLength);
+    for (const Node* node = &head_->next_; *node != tail_; node = &(*node)->next_) {
+        if (!(*node)->isRemoved()) {
+            all.push_back(*node);
         }
     }
     return all;
@@ -151,15 +153,14 @@ ChannelPipeline::Node ChannelPipeline::require(std::string_view name) const {
 ChannelPipeline::Node ChannelPipeline::newNode(std::string name, NewHandler handler,
                                                const Node& replaced) const {
     if (name.empty()) {
-        int number = 0;
-        do {
-            name = handler.typeName + "#" + std::to_string(number++);
-        } while (find(name));
+        for (int number = 1; find(name.empty() ? *handler.firstName : name); ++number) {
+            name = detail::typeName(handler.type()) + "#" + std::to_string(number);
+        }
     } else if (const Node namesake = find(name); namesake && namesake != replaced) {
         throw std::invalid_argument{"the pipeline already has a handler named " + name};
     }
     if (!handler.handler->isSharable() && handler.handler->added_.exchange(true)) {
-        throw std::invalid_argument{"this " + handler.typeName +
+        throw std::invalid_argument{"this " + detail::typeName(handler.type()) +
                                     " is not sharable and has been "
                                     "added before; make a new one for each channel"};
     }

@@ -16,7 +16,7 @@ class EmbeddedEventLoop final : public EventExecutor {
 public:
     explicit EmbeddedEventLoop(std::shared_ptr<ManualClock> clock = std::make_shared<ManualClock>())
         : EventExecutor{{.name = "embedded", .clock = clock}}, clock_{std::move(clock)} {
-        setThread(std::this_thread::get_id());
+        claimThread();
     }
 
     bool isShuttingDown() const noexcept override { return false; }
@@ -38,7 +38,7 @@ public:
         do {
             cancelTimers();
         } while (runAllTasks(std::nullopt));
-        setThread({});
+        releaseThread();
     }
 
 private:

@@ -43,11 +43,11 @@ void ChannelPipeline::callHandlerAdded(const Node& node) {
 void ChannelPipeline::removeNode(const Node& node) {
     if (std::exchange(node->state_, State::Removed) == State::Pending) {
         unlink(node);  // it never had handlerAdded, so it gets no handlerRemoved
-    } else if (node->standIn_) {
+    } else if (node->standIn()) {
         // Later events must not overtake those that are away on the other thread, so the
         // stand-in stays in the list until all of them are back.
         callHandlerRemoved(node);
-        node->standIn_->whenFinished(*node, [node] {
+        node->standIn()->whenFinished(*node, [node] {
             unlink(node);
             releaseLater(node);
         });
@@ -59,7 +59,7 @@ void ChannelPipeline::removeNode(const Node& node) {
 }
 
 void ChannelPipeline::replaceNode(const Node& old, const Node& fresh) {
-    if (old->standIn_ || old->state_ == State::Pending) {
+    if (old->standIn() || old->state_ == State::Pending) {
         insertAfter(old, fresh);
         if (!old->isRemoved()) {
             removeNode(old);
@@ -96,8 +96,8 @@ void ChannelPipeline::destroy() {
     // channelUnregistered may still be on its way through a handler on another thread. The
     // handlers behind that one must not be removed before they have seen it.
     for (Node node = head_->next_; node != tail_; node = node->next_) {
-        if (node->standIn_ && node->standIn_->isBusy()) {
-            node->standIn_->whenFinished(*node, [this] { destroy(); });
+        if (node->standIn() && node->standIn()->isBusy()) {
+            node->standIn()->whenFinished(*node, [this] { destroy(); });
             return;
         }
     }

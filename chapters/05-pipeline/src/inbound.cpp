@@ -27,7 +27,7 @@ void ChannelHandlerContext::passInbound(Event event, Arguments&&... arguments) {
         return;
     }
     ChannelHandlerContext& next = findContextInbound(event);
-    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", next.name_},
+    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", next.name()},
                     {"message", detail::summarize(arguments...)});
     // lab: begin passInbound
     try {

@@ -25,14 +25,9 @@ std::string summarize(const Message& message) {
     return message.is<std::shared_ptr<Channel>>() ? "child" : typeName(message.type());
 }
 
-ByteBuf& bytesToWrite(Message& message) {
-    if (!message.is<ByteBuf>()) {
-        throw UnsupportedOperationException{
-            "a socket can write only a ByteBuf, and no handler "
-            "encoded this " +
-            typeName(message.type())};
-    }
-    return message.as<ByteBuf>();
+void throwNotBytes(const Message& message) {
+    throw UnsupportedOperationException{
+        "a socket can write only a ByteBuf, and no handler encoded this " + typeName(message.type())};
 }
 
 }  // namespace eddy::detail

@@ -10,6 +10,8 @@ namespace {
 
 using detail::Event;
 
+constinit const ChannelPromise kVoidPromise;
+
 /// The loop has ended, and it closed the channel before it did.
 void completeWithoutLoop(Event event, const ChannelPromise& promise) {
     if (event == Event::Close) {
@@ -38,7 +40,7 @@ void ChannelHandlerContext::passOutbound(Event event) {
         return;
     }
     ChannelHandlerContext& prev = findContextOutbound(event);
-    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", prev.name_});
+    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", prev.name()});
     try {
         (prev.receiver_->*Callback)(prev);
     } catch (...) {
@@ -60,7 +62,7 @@ void ChannelHandlerContext::passOutbound(Event event, const ChannelPromise& prom
         return;
     }
     ChannelHandlerContext& prev = findContextOutbound(event);
-    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", prev.name_},
+    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", prev.name()},
                     {"message", detail::summarize(arguments...)});
     // lab: begin passOutbound
     try {
@@ -74,9 +76,12 @@ void ChannelHandlerContext::passOutbound(Event event, const ChannelPromise& prom
 void ChannelHandlerContext::passWrite(Message&& message, const ChannelPromise& promise) {
     if (channel_->inEventLoop()) [[likely]] {
         passOutbound<&ChannelHandler::write>(Event::Write, promise, std::move(message));
-        return;
+    } else {
+        queueWrite(std::move(message), promise);
     }
-    // A write takes up memory while it waits in the loop's queue, so the writer is told of it.
+}
+
+void ChannelHandlerContext::queueWrite(Message&& message, const ChannelPromise& promise) {    // A write takes up memory while it waits in the loop's queue, so the writer is told of it.
     const std::size_t size = detail::sizeOf(message);
     channel_->unsafe().writer->onWriteQueued(size);
     const bool queued = hopToLoop([size, promise, message = std::move(message)](auto& ctx) mutable {
@@ -112,7 +117,7 @@ void ChannelOutboundInvoker::read() {
 }
 
 void ChannelOutboundInvoker::write(Message&& message) {
-    origin_->passWrite(std::move(message), {});
+    origin_->passWrite(std::move(message), kVoidPromise);
 }
 
 ChannelFuture ChannelOutboundInvoker::write(Message&& message, const ChannelPromise& promise) {

@@ -7,7 +7,7 @@ namespace eddy::detail {
 
 void ChannelOutboundBuffer::addMessage(ByteBuf&& bytes, const Promise<void>& promise) {
     const std::size_t counted = bytes.readableBytes() + kEntryOverhead;
-    entries_.push_back({std::move(bytes), promise, counted});
+    entries_.emplace_back(std::move(bytes), promise, counted);
     pending_.add(counted);
 }
 
@@ -59,17 +59,23 @@ void ChannelOutboundBuffer::failAll(const std::exception_ptr& cause) {
 }
 
 ChannelOutboundBuffer::Entry ChannelOutboundBuffer::takeFirst() {
-    constexpr std::size_t kWorthKeeping = 32;
-    Entry entry = std::move(entries_[first_++]);
-    // Closing the gap only once it is half the vector keeps the cost of an entry constant.
-    if (2 * first_ >= entries_.size()) {
-        entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(first_));
-        firstUnflushed_ -= std::exchange(first_, 0);
-    }
-    if (entries_.empty() && entries_.capacity() > kWorthKeeping) {
-        entries_.shrink_to_fit();  // an idle connection should not remember its busiest moment
+    Entry entry = std::move(entries_[first_]);
+    if (entries_.size() == 1) {  // the usual case
+        entries_.pop_back();
+        firstUnflushed_ = 0;
+    } else if (2 * ++first_ >= entries_.size()) {
+        closeGap();  // only once it is half the vector, which keeps the cost of an entry constant
     }
     return entry;
+}
+
+void ChannelOutboundBuffer::closeGap() {
+    constexpr std::size_t kWorthKeeping = 32;
+    entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(first_));
+    firstUnflushed_ -= std::exchange(first_, 0);
+    if (entries_.size() <= 1 && entries_.capacity() > kWorthKeeping) {
+        entries_.shrink_to_fit();  // an idle connection should not remember its busiest moment
+    }
 }
 
 }  // namespace eddy::detail

@@ -29,6 +29,10 @@ struct ExecutorOptions {
 
 namespace detail {
 
+/// Its address names a thread. Every hop in a pipeline checks that, and to ask for a
+/// std::thread::id is a call into the C library.
+inline constinit thread_local char threadMark = 0;
+
 /// Queues the library's own follow-up work, which a full queue must not turn away. Returns
 /// false, and leaves `task` as it was, if the executor has shut down. Any thread.
 bool invokeLater(EventExecutor& executor, Task&& task);
@@ -45,7 +49,7 @@ public:
 
     /// Whether the caller is on this executor's thread.
     bool inEventLoop() const noexcept {
-        return threadId_.load(std::memory_order_relaxed) == std::this_thread::get_id();
+        return owner_.load(std::memory_order_relaxed) == &detail::threadMark;
     }
 
     /// Queues `task`, even when called on the executor's own thread. If the task throws, that is
@@ -83,7 +87,10 @@ protected:
     /// Called after another thread has queued a task that must be seen by `time`.
     virtual void wakeUpBy(TimePoint time) = 0;
 
-    void setThread(std::thread::id thread) noexcept { threadId_ = thread; }
+    /// Makes the caller's thread this executor's, and then nobody's.
+    void claimThread() noexcept { owner_ = &detail::threadMark; }
+    void releaseThread() noexcept { owner_ = nullptr; }
+
     detail::TaskQueue& taskQueue() noexcept { return tasks_; }
 
     // The rest is for the executor's own thread.
@@ -115,7 +122,7 @@ private:
     void queueDueTimers();
     void runTimer(const std::shared_ptr<detail::Timer>& timer);
 
-    std::atomic<std::thread::id> threadId_;
+    std::atomic<const char*> owner_{nullptr};
     const std::string name_;
     const std::shared_ptr<const Clock> clock_;
     detail::TaskQueue tasks_;

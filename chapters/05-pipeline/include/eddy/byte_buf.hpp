@@ -71,14 +71,22 @@ public:
 
     /// Takes the first `size` bytes, as a buffer of their own.
     ByteBuf readBytes(std::size_t size);
-    void skipBytes(std::size_t size);
+    void skipBytes(std::size_t size) {
+        requireReadable(0, size);
+        readerIndex_ += static_cast<std::uint32_t>(size);
+    }
 
     /// Appends, growing if need be.
     ByteBuf& writeBytes(std::string_view bytes);
 
     /// For filling a buffer in place: put bytes at the start of `writable()`, then commit them.
     std::span<char> writable() noexcept { return {data_ + writerIndex_, writableBytes()}; }
-    void commit(std::size_t size);
+    void commit(std::size_t size) {
+        if (size > writableBytes()) {
+            throwNoRoom(size);
+        }
+        writerIndex_ += static_cast<std::uint32_t>(size);
+    }
 
     /// The integer that starts `offset` bytes into the readable ones, which stay readable.
     template <std::integral T>
@@ -108,7 +116,15 @@ private:
     ByteBuf(ByteBufAllocator& allocator, std::size_t capacity);
 
     ByteBufAllocator& allocator() const noexcept;
-    void requireReadable(std::size_t offset, std::size_t size) const;
+    
+    void requireReadable(std::size_t offset, std::size_t size) const {
+        if (offset > readableBytes() || size > readableBytes() - offset) {
+            throwUnreadable(offset, size);
+        }
+    }
+
+    [[noreturn]] void throwUnreadable(std::size_t offset, std::size_t size) const;
+    [[noreturn]] void throwNoRoom(std::size_t size) const;
     void append(std::string_view bytes) noexcept;
 
     void swap(ByteBuf& other) noexcept {

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <cassert>
 #include <cstdint>
-#include <map>
+#include <forward_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,12 +12,9 @@
 #include <eddy/channel_option.hpp>
 #include <eddy/channel_pipeline.hpp>
 #include <eddy/detail/channel_parts.hpp>
+#include <eddy/detail/pipeline_ends.hpp>
 
 namespace eddy {
-
-namespace detail {
-class Tail;
-}
 
 /// A connection or a listening socket: a transport and a pipeline. It lives in a `shared_ptr`,
 /// and its loop keeps it alive until it has closed.
@@ -90,7 +87,7 @@ public:
     template <typename T>
     std::optional<T>& attr(const AttributeKey<T>& key) {
         assert(inEventLoop());
-        Message& slot = attributes_.try_emplace(key.name(), std::optional<T>{}).first->second;
+        Message& slot = attribute(key.name(), std::optional<T>{});
         return slot.as<std::optional<T>>();
     }
 
@@ -102,7 +99,7 @@ protected:
     Channel();
 
     /// What the subclass's transport must report to.
-    detail::TransportListener& head() const noexcept;
+    detail::TransportListener& head() noexcept { return head_; }
 
     /// What becomes of things that reach the tail: a message is dropped, an exception logged.
     virtual void onUnhandledMessage(Message&& /*message*/) {}
@@ -113,10 +110,13 @@ private:
     friend class detail::Tail;
 
     void applyOption(std::string_view name, Task set);
+    Message& attribute(const std::string& name, Message&& initial);
     void clearAttributesLater();
 
     detail::ChannelParts parts_;
-    std::map<std::string, Message> attributes_;
+    std::forward_list<std::pair<std::string, Message>> attributes_;
+    detail::Head head_{*this};
+    detail::Tail tail_;
     ChannelPipeline pipeline_;
     std::atomic<bool> autoRead_{true};
 };

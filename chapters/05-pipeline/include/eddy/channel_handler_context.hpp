@@ -7,7 +7,7 @@
 #include <eddy/byte_buf.hpp>
 #include <eddy/channel_inbound_invoker.hpp>
 #include <eddy/channel_outbound_invoker.hpp>
-#include <eddy/detail/handler_mask.hpp>
+#include <eddy/detail/new_handler.hpp>
 #include <eddy/detail/stand_in.hpp>
 
 namespace eddy {
@@ -25,12 +25,13 @@ class ChannelHandlerContext final : public ChannelInboundInvoker,
                                     public ChannelOutboundInvoker,
                                     public std::enable_shared_from_this<ChannelHandlerContext> {
 public:
+    /// A pipeline makes its own. With no `name`, it takes the handler's first name.
     ChannelHandlerContext(Channel& channel, std::string name, detail::NewHandler handler);
 
     Channel& channel() const noexcept { return *channel_; }
     ChannelPipeline& pipeline() const noexcept;
     ByteBufAllocator& alloc() const noexcept;
-    const std::string& name() const noexcept { return name_; }
+    const std::string& name() const noexcept { return *name_; }
 
     /// Where this handler's callbacks run: the channel's loop, unless it was added with a group.
     EventExecutor& executor() const;
@@ -63,14 +64,17 @@ private:
     template <auto Callback, typename... Arguments>
     void passOutbound(detail::Event event, const ChannelPromise& promise, Arguments&&... arguments);
     void passWrite(Message&& message, const ChannelPromise& promise);
+    void queueWrite(Message&& message, const ChannelPromise& promise);
 
     /// Calls `action(*this)` on the channel's loop. False if the loop has shut down.
     template <typename Action>
-    bool hopToLoop(Action action);
+    [[gnu::noinline]] bool hopToLoop(Action action);
 
     /// Deals with the exception that this context's handler has just thrown.
     void handleCurrentException(detail::Event event) noexcept;
 
+    /// Null unless the handler runs away from the loop.
+    detail::StandIn* standIn() const noexcept { return extras_ ? extras_->standIn.get() : nullptr; }
     void useStandIn(std::shared_ptr<detail::StandIn> standIn);
     void releaseHandler() noexcept;
 
@@ -84,9 +88,15 @@ private:
     Channel* channel_;
     ChannelHandler* receiver_;  // the handler, or its stand-in
     std::shared_ptr<ChannelHandler> handler_;
-    std::shared_ptr<detail::StandIn> standIn_;
-    std::shared_ptr<EventExecutor> ownExecutor_;
-    const std::string name_;
+    const std::string* name_;
+
+    /// What few contexts need is kept apart, since a connection has several contexts.
+    struct Extras {
+        std::string name;
+        std::shared_ptr<detail::StandIn> standIn;
+        std::shared_ptr<EventExecutor> executor;
+    };
+    std::unique_ptr<Extras> extras_;
 };
 
 /// A context that may be kept, copied and used from any thread: `handle->writeAndFlush(...)`.

@@ -90,7 +90,6 @@ private:
 
     ChannelPipeline(Node head, Node tail);
 
-    ChannelHandler& headHandler() const noexcept { return *head_->handler_; }
 
     // channel_pipeline.cpp: the list
     template <typename Edit>

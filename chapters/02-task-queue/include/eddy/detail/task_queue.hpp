@@ -47,12 +47,13 @@ private:
     const std::size_t id_;
     const std::size_t capacity_;
 
-    std::mutex mutex_;
+    // Each side has its own cache line, or every task would pull it from one core to the other.
+    alignas(64) std::mutex mutex_;
     std::vector<Task> incoming_;
     std::atomic<std::size_t> offered_{0};
     std::atomic<bool> closed_{false};
 
-    std::vector<Task> batch_;
+    alignas(64) std::vector<Task> batch_;
     std::size_t nextInBatch_ = 0;
     std::atomic<std::size_t> taken_{0};
 };

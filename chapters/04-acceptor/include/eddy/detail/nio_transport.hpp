@@ -1,7 +1,7 @@
 #pragma once
 
 #include <utility>
-#include <vector>
+#include <forward_list>
 
 #include <eddy/detail/selector.hpp>
 #include <eddy/detail/socket.hpp>
@@ -44,12 +44,13 @@ private:
     void onReadable() final;
     void closeNow() final { close(); }
 
-    Socket socket_;
     SelectionKey key_;
-    std::vector<std::pair<SocketOption, int>> keptOptions_;
+    std::forward_list<std::pair<SocketOption, int>> keptOptions_;
+    Socket socket_;
     const Ops readOp_;
     bool writeWanted_ = false;
     bool inReadPass_ = false;
+    bool changedInPass_ = false;
 };
 
 }  // namespace eddy::detail

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include <eddy/detail/lazy_promise.hpp>
 #include <eddy/detail/transport_listener.hpp>
 #include <eddy/event_executor.hpp>
 #include <eddy/read_pause.hpp>
@@ -59,7 +60,7 @@ public:
     SocketAddress remoteAddress() const noexcept {
         return established_ ? remote_ : SocketAddress{};
     }
-    Future<void> closeFuture() const noexcept { return closed_.future(); }
+    Future<void> closeFuture() { return closed_.future(loop()); }
 
     /// Null until `registerChannel`.
     EventExecutor* loop() const noexcept { return loop_.get(); }
@@ -100,7 +101,7 @@ private:
 
     TransportListener* listener_;
     std::shared_ptr<EventExecutor> loop_;
-    const Promise<void> closed_ = Promise<void>::unbound();
+    LazyPromise closed_;
     const std::uint64_t id_;
     SocketAddress local_;
     SocketAddress remote_;

@@ -36,10 +36,10 @@ enum class Event : std::uint8_t {
 std::string_view nameOf(Event event) noexcept;
 
 /// One bit for each event that a handler takes.
-using EventMask = unsigned;
+using EventMask = std::uint16_t;
 
 constexpr EventMask bitOf(Event event) noexcept {
-    return 1U << static_cast<unsigned>(event);
+    return static_cast<EventMask>(1U << static_cast<unsigned>(event));
 }
 
 inline constexpr EventMask kInboundEvents = bitOf(Event::Bind) - 1;
@@ -71,32 +71,5 @@ constexpr EventMask maskOf() noexcept {
            EDDY_BIT_IF_OVERRIDDEN(flush, Flush) | EDDY_BIT_IF_OVERRIDDEN(close, Close);
 #undef EDDY_BIT_IF_OVERRIDDEN
 }
-
-/// A handler on its way into a pipeline, with what only its static type can tell. It is made
-/// from a `shared_ptr` or a `unique_ptr` to any handler.
-struct NewHandler {
-    template <std::derived_from<ChannelHandler> Handler>
-    NewHandler(std::shared_ptr<Handler> pointer) : handler{std::move(pointer)} {
-        if (!handler) {
-            throw std::invalid_argument{"a pipeline cannot take a null handler"};
-        }
-        const ChannelHandler& object = *handler;
-        if (typeid(object) == typeid(Handler)) {
-            static const std::string kTypeName = detail::typeName(typeid(Handler));
-            typeName = kTypeName;
-            mask = maskOf<Handler>();
-        } else {
-            typeName = detail::typeName(typeid(object));  // a subclass, which may override anything
-        }
-    }
-
-    template <std::derived_from<ChannelHandler> Handler>
-    NewHandler(std::unique_ptr<Handler> pointer)
-        : NewHandler{std::shared_ptr<Handler>{std::move(pointer)}} {}
-
-    std::shared_ptr<ChannelHandler> handler;
-    std::string typeName;
-    EventMask mask = kAllEvents;
-};
 
 }  // namespace eddy::detail

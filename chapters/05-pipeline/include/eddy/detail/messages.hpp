@@ -27,7 +27,14 @@ inline std::string summarize() {
     return {};
 }
 
+[[noreturn]] void throwNotBytes(const Message& message);
+
 /// The buffer in a message that has reached a socket. Throws UnsupportedOperationException.
-ByteBuf& bytesToWrite(Message& message);
+inline ByteBuf& bytesToWrite(Message& message) {
+    if (!message.is<ByteBuf>()) {
+        throwNotBytes(message);
+    }
+    return message.as<ByteBuf>();
+}
 
 }  // namespace eddy::detail

@@ -9,6 +9,8 @@ namespace eddy::detail {
 /// inbound events; as a handler it turns outbound operations into the transport's calls.
 class Head final : public ChannelHandler, public TransportListener {
 public:
+    static constexpr const char* kName = "head";
+
     explicit Head(Channel& channel) noexcept : channel_{&channel} {}
 
     std::shared_ptr<void> keepAlive() override;
@@ -42,6 +44,8 @@ private:
 /// Where inbound events end if no handler ended them.
 class Tail final : public ChannelHandler {
 public:
+    static constexpr const char* kName = "tail";
+
     void channelRead(ChannelHandlerContext& ctx, Message&& message) override;
     void exceptionCaught(ChannelHandlerContext& ctx, const std::exception_ptr& cause) override;
 

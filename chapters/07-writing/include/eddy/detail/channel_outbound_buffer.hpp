@@ -50,12 +50,16 @@ public:
 
 private:
     struct Entry {
+        Entry(ByteBuf&& message, const Promise<void>& sent, std::size_t size) noexcept
+            : bytes{std::move(message)}, promise{sent}, counted{size} {}
+
         ByteBuf bytes;
         Promise<void> promise;
         std::size_t counted;  // its share of the pending total, until the last byte has gone
     };
 
     Entry takeFirst();
+    void closeGap();
 
     Channel* channel_;
     PendingBytes pending_;
