@@ -28,7 +28,8 @@ cmake_build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)"
 build = { $(cmake_build) --target cmake_check_build_system && $(cmake_build) --parallel $(JOBS) $(1); } >&2
 
 .DELETE_ON_ERROR:
-.PHONY: all run serve trace book test lab sanitize test-browser test-redis check-lessons prove-labs bench format clean help tools
+.PHONY: all run serve trace book test lab package sanitize test-browser test-redis check-lessons prove-labs \
+	test-install stress stress-one fuzz fuzz-all bench format clean help tools
 
 all: $(BUILD)/Makefile ## Build everything, optimised, into build/
 	@$(call build)
@@ -68,9 +69,14 @@ lab: $(BUILD)/Makefile ## Make a workspace for a lab, in lab-NN or DIR: make lab
 	@$(call build,--target eddy-lab)
 	@"$(BUILD)/bin/eddy-lab" start $(CH) $${DIR:+"$$DIR"} $(ARGS)
 
+package: all ## Make an archive of the library, the demos and eddy-lab, in build/
+	@cd "$(BUILD)" && cpack
+
 sanitize: ## Run the tests under the address, undefined-behaviour and thread sanitizers
-	@$(MAKE) test BUILD="$(BUILD)/asan" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=address,undefined"
-	@$(MAKE) test BUILD="$(BUILD)/tsan" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=thread"
+	@$(MAKE) test $(asan)
+	@$(MAKE) test $(tsan)
+asan = BUILD="$(BUILD)/asan" CXX="$(or $(ASAN_CXX),$(CXX))" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=address,undefined"
+tsan = BUILD="$(BUILD)/tsan" CXX="$(or $(TSAN_CXX),$(CXX))" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=thread"
 debug = $(CMAKE_ARGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DCMAKE_UNITY_BUILD=ON
 
 check-lessons: all ## Run every command in the lessons and docs; it needs nc
@@ -86,6 +92,28 @@ test-redis: $(BUILD)/Makefile ## Compare chapter 12 with Redis; it needs redis-s
 prove-labs: $(BUILD)/Makefile ## Prove every lab's grader, or some: make prove-labs LABS='2 3' REPEATS=2
 	@$(call build,--target test-lab-proofs)
 	@CASE_SECONDS=7200 "$(BUILD)/tests/test-lab-proofs" $(ARGS)
+
+stress: $(BUILD)/Makefile ## Run the stress test at length under each sanitizer, and the scale test in full
+	@$(call build,--target test-end-to-end)
+	@FULL_SCALE=1 CASE_SECONDS=1800 "$(BUILD)/tests/test-end-to-end" --test-suite=scale
+	@$(MAKE) stress-one $(asan)
+	@$(MAKE) stress-one $(tsan)
+stress-one: $(BUILD)/Makefile
+	@$(call build,--target test-stress)
+	@ROUNDS=$(ROUNDS) CASE_SECONDS=86400 "$(BUILD)/tests/test-stress"
+ROUNDS ?= 1000
+
+fuzz: ## Fuzz the decoders and the RESP parser: make fuzz RUNS=100000; it needs Clang
+	@$(MAKE) fuzz-all BUILD="$(BUILD)/fuzz" CXX=$(CLANG) CXXFLAGS=-fsanitize=fuzzer-no-link \
+		CMAKE_ARGS="$(CMAKE_ARGS) -DEDDY_SANITIZE=address,undefined"
+fuzz-all: $(BUILD)/Makefile
+	@$(call build,--target fuzz-decoders fuzz-resp)
+	@set -e; for name in decoders resp; do mkdir -p "$(BUILD)/$$name"; \
+		"$(BUILD)/tests/fuzz-$$name" -seed=$(SEED) -runs=$(RUNS) -max_len=512 -timeout=30 -verbosity=0 \
+		-print_final_stats=1 -dict=tests/fuzz/$$name.dict -artifact_prefix="$(BUILD)/" "$(BUILD)/$$name"; done
+CLANG ?= clang++-16
+RUNS ?= 1000000
+SEED ?= 1
 
 bench: $(BUILD)/Makefile ## Measure Eddy beside its peers, in 10 minutes: see docs/performance.md
 	@{ dpkg -s $(bench_packages) && command -v javac; } >/dev/null || { \

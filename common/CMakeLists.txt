@@ -30,11 +30,11 @@ if(EDDY_BUILD_TESTS)
                                                    DOCTEST_CONFIG_USE_STD_HEADERS)
     set_source_files_properties(testing/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-    # The linker sends these calls through testing/system_faults.cpp, so that a test can make
-    # them fail while the library itself has no hook for it.
-    foreach(call accept4 epoll_create1 epoll_ctl epoll_wait getaddrinfo recv send sendmsg)
-        target_link_options(eddy_testing PUBLIC "LINKER:--wrap=${call}")
-    endforeach()
+    file(READ testing/wrapped_calls.cpp wrappers)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS testing/wrapped_calls.cpp)
+    string(REGEX MATCHALL "__wrap_[A-Za-z0-9_]+" wrappers "${wrappers}")
+    list(TRANSFORM wrappers REPLACE "__wrap_" "LINKER:--wrap=")
+    target_link_options(eddy_testing PUBLIC ${wrappers})
     target_link_options(eddy_testing PUBLIC "LINKER:--undefined=__wrap_recv")
 
     eddy_add_tests(test-common "${CMAKE_CURRENT_SOURCE_DIR}/tests")

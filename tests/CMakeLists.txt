@@ -16,6 +16,9 @@ endfunction()
 
 eddy_add_spanning_tests(conformance)
 
+eddy_add_spanning_tests(faults)
+eddy_add_spanning_tests(stress)
+
 eddy_add_spanning_tests(end-to-end eddy_json)
 add_dependencies(test-end-to-end ${demos})
 
@@ -49,3 +52,4 @@ target_link_libraries(traced-pipeline PRIVATE eddy::eddy eddy::trace)
 set_target_properties(traced-pipeline PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 
 add_subdirectory(bench EXCLUDE_FROM_ALL)
+add_subdirectory(fuzz EXCLUDE_FROM_ALL)

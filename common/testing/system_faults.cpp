@@ -1,16 +1,10 @@
 #include "testing/system_faults.hpp"
 
-#include <netdb.h>
-#include <sys/epoll.h>
-#include <sys/socket.h>
-
 #include <array>
 #include <atomic>
 #include <cerrno>
 #include <deque>
 #include <mutex>
-
-#include "testing/sleep_watch.hpp"
 
 namespace eddy::testing {
 namespace {
@@ -25,12 +19,13 @@ struct Script {
 
 struct Faults {
     std::mutex mutex;
-    std::array<Script, static_cast<std::size_t>(Call::SendMsg) + 1> scripts;
+    std::array<Script, static_cast<std::size_t>(Call::StartThread) + 1> scripts;
     FakeNames::LookUp lookUp;
+    std::atomic<std::size_t> mostBytes{SIZE_MAX};
 };
 
 Faults& faults() {
-    static Faults instance;
+    static Faults& instance = *new Faults;  // a descriptor may be closed as the program exits
     return instance;
 }
 
@@ -38,7 +33,8 @@ Script& scriptFor(Call call) {
     return faults().scripts.at(static_cast<std::size_t>(call));
 }
 
-/// Counts a call, and says whether it should fail. If so, errno is set.
+}  // namespace
+
 bool fails(Call call) {
     Script& script = scriptFor(call);
     script.calls.fetch_add(1, std::memory_order_relaxed);
@@ -58,8 +54,6 @@ FakeNames::LookUp fakeLookUp() {
     const std::scoped_lock lock{faults().mutex};
     return faults().lookUp;
 }
-
-}  // namespace
 
 std::size_t callCount(Call call) {
     return scriptFor(call).calls;
@@ -92,66 +86,16 @@ FakeNames::~FakeNames() {
     faults().lookUp = nullptr;
 }
 
-// The linker's --wrap dictates these names.
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
-extern "C" {
-
-decltype(::accept4) __real_accept4;
-decltype(::epoll_create1) __real_epoll_create1;
-decltype(::epoll_ctl) __real_epoll_ctl;
-decltype(::epoll_wait) __real_epoll_wait;
-decltype(::getaddrinfo) __real_getaddrinfo;
-decltype(::recv) __real_recv;
-decltype(::send) __real_send;
-decltype(::sendmsg) __real_sendmsg;
-
-int __wrap_accept4(int fd, sockaddr* address, socklen_t* size, int flags) {
-    return fails(Call::Accept) ? -1 : __real_accept4(fd, address, size, flags);
+ShortCalls::ShortCalls(std::size_t most) {
+    faults().mostBytes = most;
 }
 
-int __wrap_epoll_create1(int flags) {
-    return fails(Call::EpollCreate) ? -1 : __real_epoll_create1(flags);
+ShortCalls::~ShortCalls() {
+    faults().mostBytes = SIZE_MAX;
 }
 
-int __wrap_epoll_ctl(int epoll, int operation, int fd, epoll_event* event) {
-    return fails(Call::EpollCtl) ? -1 : __real_epoll_ctl(epoll, operation, fd, event);
+std::size_t mostBytesInACall() {
+    return faults().mostBytes.load(std::memory_order_relaxed);
 }
-
-int __wrap_epoll_wait(int epoll, epoll_event* events, int size, int timeout) {
-    const eddy::testing::SleepWatch::Wait wait{epoll, timeout};
-    return fails(Call::EpollWait) ? -1 : __real_epoll_wait(epoll, events, size, timeout);
-}
-
-ssize_t __wrap_recv(int fd, void* buffer, std::size_t size, int flags) {
-    return fails(Call::Recv) ? -1 : __real_recv(fd, buffer, size, flags);
-}
-
-ssize_t __wrap_send(int fd, const void* buffer, std::size_t size, int flags) {
-    return fails(Call::Send) ? -1 : __real_send(fd, buffer, size, flags);
-}
-
-ssize_t __wrap_sendmsg(int fd, const msghdr* message, int flags) {
-    return fails(Call::SendMsg) ? -1 : __real_sendmsg(fd, message, flags);
-}
-
-int __wrap_getaddrinfo(const char* host, const char* port, const addrinfo* hints, addrinfo** list) {
-    addrinfo numeric = *hints;
-    numeric.ai_flags |= AI_NUMERICHOST;
-    const int error = __real_getaddrinfo(host, port, &numeric, list);
-    if (error == 0 || hints->ai_flags == numeric.ai_flags) {
-        return error;
-    }
-    // A test never asks the real name service, which might ask the network.
-    const FakeNames::LookUp lookUp = fakeLookUp();
-    addrinfo** end = list;
-    for (const std::string& address : lookUp ? lookUp(host) : std::vector<std::string>{}) {
-        if (__real_getaddrinfo(address.c_str(), port, &numeric, end) == 0) {
-            end = &(*end)->ai_next;
-        }
-    }
-    return end == list ? EAI_NONAME : 0;
-}
-}
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 }  // namespace eddy::testing

@@ -8,7 +8,30 @@
 
 namespace eddy::testing {
 
-enum class Call : std::uint8_t { Accept, EpollCreate, EpollCtl, EpollWait, Recv, Send, SendMsg };
+enum class Call : std::uint8_t {
+    Accept,
+    Bind,
+    Close,
+    Connect,
+    EpollCreate,
+    EpollCtl,
+    EpollWait,
+    EventFd,
+    EventFdRead,
+    EventFdWrite,
+    GetAddrInfo,  // its errors are EAI_ codes
+    GetSockName,
+    GetSockOpt,
+    Ioctl,
+    Listen,
+    Recv,
+    Send,
+    SendMsg,
+    SetSockOpt,
+    Shutdown,
+    Socket,
+    StartThread,
+};
 
 /// How often the process has made `call`.
 std::size_t callCount(Call call);
@@ -29,6 +52,15 @@ private:
     Call call_;
 };
 
+/// While it lives, no read or write moves more than `most` bytes.
+class ShortCalls {
+public:
+    explicit ShortCalls(std::size_t most);
+    ShortCalls(const ShortCalls&) = delete;
+    ShortCalls& operator=(const ShortCalls&) = delete;
+    ~ShortCalls();
+};
+
 /// While it lives, `lookUp` stands in for the name service: it gives the numeric hosts for a
 /// name, or none if the name is unknown. It runs on the thread that asks, and may block.
 class FakeNames {
@@ -40,5 +72,12 @@ public:
     FakeNames& operator=(const FakeNames&) = delete;
     ~FakeNames();
 };
+
+// For wrapped_calls.cpp, which stands between the library and the system.
+
+/// Counts a call, and says whether it should fail. If so, errno is set.
+bool fails(Call call);
+std::size_t mostBytesInACall();
+FakeNames::LookUp fakeLookUp();
 
 }  // namespace eddy::testing

@@ -18,6 +18,7 @@ CONTROL = "bare epoll, again"
 NETTY = "Netty"
 EDDY = "Eddy"
 ONE_LOOP = "Eddy, one loop"
+ONE_HANDLER = "Eddy, one handler"
 WITH_IDLE = "Eddy, 10,000 idle connections"
 WITH_TIMERS = "Eddy, 100,000 timers"
 
@@ -48,6 +49,7 @@ def echo_servers(rig: Rig) -> dict[str, Command]:
         NETTY: rig.java("NettyEcho"),
         EDDY: rig.native("eddy-echo", "boss"),
         ONE_LOOP: rig.native("eddy-echo", "one-loop"),
+        ONE_HANDLER: rig.native("eddy-echo", "plain"),
         WITH_IDLE: rig.native("eddy-echo", "boss"),
         WITH_TIMERS: rig.native("eddy-echo", "timers"),
     }
@@ -76,7 +78,7 @@ def echo_cpu(rig: Rig, plan: Plan) -> dict[str, Samples]:
     for _ in range(plan.rounds):
         with ExitStack() as stack:
             servers = {name: stack.enter_context(started(rig, name, command))
-                       for name, command in echo_servers(rig).items()}
+                       for name, command in echo_servers(rig).items() if name != ONE_HANDLER}
             for work in [*WORK.values(), *WORK.values()]:  # until Java has compiled every path
                 rig.load(servers[NETTY], work, plan.slices / (3 if work.mode == "churn" else 10))
             for title, work in WORK.items():
@@ -129,7 +131,7 @@ def idle_bytes(rig: Rig) -> Samples:
         return int(find(r"^Total +\d+ +(\d+)", histogram))
 
     samples: Samples = {}
-    for name in EPOLL, "libuv", "Asio", NETTY, EDDY:
+    for name in EPOLL, "libuv", "Asio", NETTY, EDDY, ONE_HANDLER:
         with serving(echo_servers(rig)[name]) as server, rig.holding(server, 1):
             before = size(name, server)
             with rig.holding(server, IDLE_CONNECTIONS):

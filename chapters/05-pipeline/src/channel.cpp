@@ -8,18 +8,19 @@ namespace {
 
 /// The context of the head or the tail. Those two are part of the channel, so it does not own them.
 template <typename End>
-std::shared_ptr<ChannelHandlerContext> contextOfEnd(Channel& channel, End& end) {
+std::shared_ptr<ChannelHandlerContext> contextOfEnd(ChannelHandlerContext::Key key,
+                                                    Channel& channel, End& end) {
     static const auto& name = *new std::string{End::kName};  // kept for ever, as first names are
     detail::NewHandler handler{std::shared_ptr<End>{std::shared_ptr<void>{}, &end}};
     handler.firstName = &name;
-    return std::make_shared<ChannelHandlerContext>(channel, std::string{}, std::move(handler));
+    return std::make_shared<ChannelHandlerContext>(key, channel, std::string{}, std::move(handler));
 }
 
 }  // namespace
 
 Channel::Channel()
     : ChannelOutboundInvoker{nullptr},
-      pipeline_{contextOfEnd(*this, head_), contextOfEnd(*this, tail_)} {
+      pipeline_{contextOfEnd({}, *this, head_), contextOfEnd({}, *this, tail_)} {
     startFrom(*pipeline_.tail_);
 }
 

@@ -3,7 +3,7 @@
 
 namespace eddy {
 
-ChannelHandlerContext::ChannelHandlerContext(Channel& channel, std::string name,
+ChannelHandlerContext::ChannelHandlerContext(Key /*key*/, Channel& channel, std::string name,
                                              detail::NewHandler handler)
     : ChannelInboundInvoker{this},
       ChannelOutboundInvoker{this},

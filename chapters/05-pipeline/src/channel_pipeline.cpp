@@ -164,7 +164,8 @@ ChannelPipeline::Node ChannelPipeline::newNode(std::string name, NewHandler hand
                                     " is not sharable and has been "
                                     "added before; make a new one for each channel"};
     }
-    return std::make_shared<ChannelHandlerContext>(channel(), std::move(name), std::move(handler));
+    return std::make_shared<ChannelHandlerContext>(ChannelHandlerContext::Key{}, channel(),
+                                                   std::move(name), std::move(handler));
 }
 
 void ChannelPipeline::linkAfter(const Node& prev, const Node& node) {

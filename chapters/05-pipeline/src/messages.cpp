@@ -27,7 +27,8 @@ std::string summarize(const Message& message) {
 
 void throwNotBytes(const Message& message) {
     throw UnsupportedOperationException{
-        "a socket can write only a ByteBuf, and no handler encoded this " + typeName(message.type())};
+        "a socket can write only a ByteBuf, and no handler encoded this " +
+        typeName(message.type())};
 }
 
 }  // namespace eddy::detail

@@ -12,9 +12,9 @@ prelude := build/objects/prelude.hpp
 compile = $(CXX) @.eddy/flags
 link = $(CXX) -fsanitize=address,undefined -pthread -no-pie
 
-# common/testing/system_faults.cpp stands in for these calls.
+# common/testing/wrapped_calls.cpp stands in for these calls.
 wraps := $(patsubst __wrap_%,-Xlinker --wrap=%,$(sort \
-	$(shell grep -o '__wrap_[a-z0-9_]*' common/testing/system_faults.cpp)))
+	$(shell grep -o '__wrap_[A-Za-z0-9_]*' common/testing/wrapped_calls.cpp)))
 
 build/lab-tests: $(call objectsOf,$(tests) $(library) $(tasks))
 	@$(link) $^ $(wraps) -o $@

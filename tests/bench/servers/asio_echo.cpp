@@ -1,9 +1,8 @@
 // Asio as it is usually written: callbacks, one thread, and a read buffer for each connection.
 
 #include <array>
-#include <memory>
-
 #include <asio.hpp>
+#include <memory>
 
 #include "listener.hpp"
 

@@ -2,12 +2,14 @@
 //
 //   boss       a boss and one worker
 //   one-loop   one loop that does both jobs
+//   plain      a boss and a worker, with the echo as the only handler, as Netty's server has it
 //   timers     a boss, and a worker that has 100,000 timers set
 
 #include <string_view>
 
 #include <eddy/eddy.hpp>
 
+#include "basic_handlers.hpp"
 #include "echo_pipeline.hpp"
 #include "listener.hpp"
 
@@ -22,9 +24,15 @@ int main(int argc, char** argv) {
             workers.next().schedule([] {}, std::chrono::hours{1} + std::chrono::milliseconds{i});
         }
     }
+    ChannelInitializer::Function initChild = ch07::addEcho;
+    if (mode == "plain") {
+        initChild = [echo = std::make_shared<ch05::Echo>()](Channel& child) {
+            child.pipeline().addLast(echo);
+        };
+    }
     const auto server = ServerBootstrap{mode == "one-loop" ? workers : boss, workers}
                             .channel<NioServerSocketChannel>()
-                            .childHandler(ch07::addEcho)
+                            .childHandler(initChild)
                             .bind(support::loopback())
                             .sync();
     bench::announce(server->localAddress());

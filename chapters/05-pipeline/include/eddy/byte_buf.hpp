@@ -116,7 +116,7 @@ private:
     ByteBuf(ByteBufAllocator& allocator, std::size_t capacity);
 
     ByteBufAllocator& allocator() const noexcept;
-    
+
     void requireReadable(std::size_t offset, std::size_t size) const {
         if (offset > readableBytes() || size > readableBytes() - offset) {
             throwUnreadable(offset, size);

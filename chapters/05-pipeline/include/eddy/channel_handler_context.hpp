@@ -25,8 +25,13 @@ class ChannelHandlerContext final : public ChannelInboundInvoker,
                                     public ChannelOutboundInvoker,
                                     public std::enable_shared_from_this<ChannelHandlerContext> {
 public:
-    /// A pipeline makes its own. With no `name`, it takes the handler's first name.
-    ChannelHandlerContext(Channel& channel, std::string name, detail::NewHandler handler);
+    /// Only a channel and its pipeline can make one. With no `name` it takes the handler's first.
+    class Key {
+        friend class Channel;
+        friend class ChannelPipeline;
+        Key() = default;
+    };
+    ChannelHandlerContext(Key key, Channel& channel, std::string name, detail::NewHandler handler);
 
     Channel& channel() const noexcept { return *channel_; }
     ChannelPipeline& pipeline() const noexcept;
@@ -55,14 +60,16 @@ private:
     // inbound.cpp
     ChannelHandlerContext& findContextInbound(detail::Event event) const noexcept;
     template <auto Callback, typename... Arguments>
-    void passInbound(detail::Event event, Arguments&&... arguments);
+    [[gnu::always_inline]] inline void passInbound(detail::Event event, Arguments&&... arguments);
 
     // outbound.cpp
     ChannelHandlerContext& findContextOutbound(detail::Event event) const noexcept;
     template <auto Callback>
-    void passOutbound(detail::Event event);
+    [[gnu::always_inline]] inline void passOutbound(detail::Event event);
     template <auto Callback, typename... Arguments>
-    void passOutbound(detail::Event event, const ChannelPromise& promise, Arguments&&... arguments);
+    [[gnu::always_inline]] inline void passOutbound(detail::Event event,
+                                                    const ChannelPromise& promise,
+                                                    Arguments&&... arguments);
     void passWrite(Message&& message, const ChannelPromise& promise);
     void queueWrite(Message&& message, const ChannelPromise& promise);
 

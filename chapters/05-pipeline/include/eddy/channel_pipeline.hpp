@@ -90,7 +90,6 @@ private:
 
     ChannelPipeline(Node head, Node tail);
 
-
     // channel_pipeline.cpp: the list
     template <typename Edit>
     ChannelPipeline& edit(Edit change);

@@ -39,7 +39,7 @@ public:
     Span(const Span&) = delete;
     Span& operator=(const Span&) = delete;
 
-    ~Span() {
+    [[gnu::always_inline]] ~Span() {
         if (observer_ != nullptr) [[unlikely]] {
             observer_->record(Phase::End, {}, {});
         }
@@ -53,11 +53,14 @@ private:
 
 }  // namespace eddy::detail::trace
 
-// These are macros so that the fields are not even worked out while tracing is off.
-#define EDDY_TRACE_TO(observer, phase, event, ...)                                  \
-    if (::eddy::detail::trace::Observer* const traceTo = (observer)) [[unlikely]] { \
-        traceTo->record(::eddy::detail::trace::Phase::phase, event, {__VA_ARGS__}); \
-    }                                                                               \
+// These are macros so that the fields are not even worked out while tracing is off. The cold lambda
+// keeps that code out of its caller, which would otherwise save registers for it on every call.
+#define EDDY_TRACE_TO(observer, phase, event, ...)                                      \
+    if (::eddy::detail::trace::Observer* const traceTo = (observer)) [[unlikely]] {     \
+        [&]() __attribute__((cold, noinline)) {                                         \
+            traceTo->record(::eddy::detail::trace::Phase::phase, event, {__VA_ARGS__}); \
+        }();                                                                            \
+    }                                                                                   \
     static_assert(true)
 
 /// Reports something that takes no time: `EDDY_TRACE("rebuild", {"keys", count});`

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <utility>
 #include <forward_list>
+#include <utility>
 
 #include <eddy/detail/selector.hpp>
 #include <eddy/detail/socket.hpp>
