@@ -53,8 +53,7 @@ TEST_CASE("memory is flat while connections come and go" * doctest::test_suite("
     const std::size_t connections = scaled(20'000, 1'000'000);
     const std::size_t before = churn(1000);
     const std::size_t after = churn(connections);
-    MESSAGE(before / kKiB, " KiB before ", connections, " connections, and ", after / kKiB,
-            " after");
+    MESSAGE(connections, " connections took it from ", before / kKiB, " to ", after / kKiB, " KiB");
     CHECK(after < before + (512 * kKiB));
 }
 

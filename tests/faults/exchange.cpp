@@ -87,14 +87,17 @@ void play(const std::string& request, std::string& echoed) {
     const auto clock = std::make_shared<ManualClock>();
     NioEventLoopGroup boss{1, {.name = "boss", .clock = clock}};
     NioEventLoopGroup workers{2, {.name = "worker"}};
+    DefaultEventExecutorGroup executors{1};
 
     const auto server =
         awaited(ServerBootstrap{boss, workers}
                     .channel<NioServerSocketChannel>()
                     .handler([&](Channel& own) { own.pipeline().addLast<SkipPause>(*clock); })
                     .childOption(option::kSoKeepAlive, true)
-                    .childHandler([](Channel& child) {
-                        child.pipeline().addLast<ch05::Echo>().addLast<CloseAfterLastReply>();
+                    .childHandler([&executors](Channel& child) {
+                        child.pipeline()
+                            .addLast(executors, std::make_shared<ch05::Echo>())
+                            .addLast<CloseAfterLastReply>();
                     })
                     .bind(loopback()),
                 "the bind had ended");

@@ -55,7 +55,12 @@ void EventExecutor::enqueue(Task task, TimePoint neededBy) {
 bool detail::invokeLater(EventExecutor& executor, Task&& task) {
     // The executor's own thread may still finish what it has begun after the queue has closed.
     const Refuse refuse = executor.inEventLoop() ? Refuse::Never : Refuse::IfClosed;
-    return executor.offer(task, refuse, kAtOnce) == Answer::Accepted;
+    try {
+        return executor.offer(task, refuse, kAtOnce) == Answer::Accepted;
+    } catch (const std::system_error&) {  // its thread would not start
+        logCurrentException(executor.name());
+        return false;
+    }
 }
 
 Answer EventExecutor::offer(Task& task, Refuse refuse, TimePoint neededBy) {

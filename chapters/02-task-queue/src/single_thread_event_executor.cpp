@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <eddy/detail/thread_name.hpp>
+#include <eddy/detail/start_thread.hpp>
 #include <eddy/detail/trace.hpp>
 #include <eddy/log.hpp>
 #include <eddy/single_thread_event_executor.hpp>
@@ -19,14 +19,13 @@ void SingleThreadEventExecutor::start() {
     const std::scoped_lock lock{lifecycleMutex_};
     if (state() == State::NotStarted) {
         termination_.setExecutor(*this);
-        thread_ = std::thread{[this] { threadMain(); }};
+        thread_ = detail::startThread(name(), [this] { threadMain(); });
         state_ = State::Started;
     }
 }
 
 void SingleThreadEventExecutor::threadMain() noexcept {
     claimThread();
-    detail::setThreadName(name());
     runUntilShutdown();
     terminate();
 }

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include <eddy/detail/resolver.hpp>
-#include <eddy/detail/thread_name.hpp>
+#include <eddy/detail/start_thread.hpp>
 #include <eddy/detail/trace.hpp>
 
 namespace eddy::detail {
@@ -23,7 +23,7 @@ public:
         const std::scoped_lock lock{mutex_};
         if (threads_ < kMostThreads) {
             // Detached: a look-up cannot be interrupted, and no shutdown should wait for one.
-            std::thread{[this] { work(); }}.detach();
+            startThread("resolver", [this] { work(); }).detach();
             ++threads_;
         }
         waiting_.emplace(++lastTicket_, std::move(question));
@@ -39,7 +39,6 @@ private:
     static constexpr int kMostThreads = 16;
 
     void work() {
-        setThreadName("resolver");
         while (const std::optional<Question> question = takeOrRetire()) {
             try {
                 question->answer.trySuccess(SocketAddress::resolve(question->host, question->port));

@@ -10,7 +10,11 @@ OffloadedHandler::OffloadedHandler(std::shared_ptr<ChannelHandler> handler,
                                    SingleThreadEventExecutor& executor, BacklogLimit limit)
     : handler_{std::move(handler)},
       executor_{executor.shared_from_this(), &executor},
-      backlog_{limit} {}
+      backlog_{limit} {
+    if (executor.state() == SingleThreadEventExecutor::State::NotStarted) {
+        executor.execute([] {});  // if its thread will not start, `addLast` is the place to say so
+    }
+}
 
 void OffloadedHandler::handOver(ChannelHandlerContext& ctx, Call call, std::size_t bytes) {
     // lab: begin handOver
