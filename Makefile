@@ -79,7 +79,7 @@ asan = BUILD="$(BUILD)/asan" CXX="$(or $(ASAN_CXX),$(CXX))" CMAKE_ARGS="$(debug)
 tsan = BUILD="$(BUILD)/tsan" CXX="$(or $(TSAN_CXX),$(CXX))" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=thread"
 debug = $(CMAKE_ARGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DCMAKE_UNITY_BUILD=ON
 
-check-lessons: all ## Run every command in the lessons and docs; it needs nc
+check-lessons: all ## Run every command in the lessons and docs; it needs nc and redis-cli
 	@CASE_SECONDS=1800 "$(BUILD)/tests/test-lessons" --no-skip
 
 test-browser: all book ## Lint the timeline's page, and test it and the book; it needs Node and Chromium
@@ -88,6 +88,10 @@ test-browser: all book ## Lint the timeline's page, and test it and the book; it
 test-redis: $(BUILD)/Makefile ## Compare chapter 12 with Redis; it needs redis-server and python3-redis
 	@$(call build,--target test-redis)
 	@"$(BUILD)/tests/test-redis"
+
+test-install: package ## Test the archive, find_package and FetchContent; it needs git
+	@$(call build,--target test-install)
+	@CASE_SECONDS=1800 "$(BUILD)/tests/test-install"
 
 prove-labs: $(BUILD)/Makefile ## Prove every lab's grader, or some: make prove-labs LABS='2 3' REPEATS=2
 	@$(call build,--target test-lab-proofs)

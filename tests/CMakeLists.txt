@@ -22,30 +22,30 @@ eddy_add_spanning_tests(stress)
 eddy_add_spanning_tests(end-to-end eddy_json)
 add_dependencies(test-end-to-end ${demos})
 
-# It needs Redis's own server and clients, so `make test-redis` runs it.
 eddy_add_spanning_tests(redis)
 target_sources(test-redis PRIVATE end-to-end/server.cpp)
 add_dependencies(test-redis ch12-capstone)
-set_tests_properties(test-redis PROPERTIES DISABLED ON)
 
 eddy_add_spanning_tests(lessons)
 
-foreach(folder labs lab-proofs)
+foreach(folder labs lab-proofs install)
     eddy_add_spanning_tests(${folder} eddy_lab_tool)
     add_dependencies(test-${folder} eddy-lab)
 endforeach()
-# They take too long for `make test`, so `make prove-labs` runs them.
-set_tests_properties(test-lab-proofs PROPERTIES DISABLED ON)
+target_compile_definitions(test-install PRIVATE
+                           EDDY_PACKAGE="${PROJECT_BINARY_DIR}/${CPACK_PACKAGE_FILE_NAME}.tar.gz")
+
+# These take too long for `make test`, or need more packages, so each has a make target of its own.
+set_tests_properties(test-redis test-install test-lab-proofs PROPERTIES DISABLED ON)
+set_target_properties(test-redis test-install test-lab-proofs PROPERTIES EXCLUDE_FROM_ALL ON)
 if(sanitized)  # their time goes to compilers and to labs, which have sanitizers of their own
     set_tests_properties(test-labs PROPERTIES DISABLED ON)
-    set_target_properties(test-labs test-lab-proofs eddy-lab eddy-coach eddy_lab_core eddy_lab_tool
+    set_target_properties(test-labs eddy-lab eddy-coach eddy_lab_core eddy_lab_tool
                           eddy_lab_runtime PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
-# The README's server. It has a fixed port, so it is only compiled.
-add_executable(readme-server programs/readme_server.cpp)
-target_link_libraries(readme-server PRIVATE eddy::eddy)
-set_target_properties(readme-server PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+add_subdirectory(programs)
+add_dependencies(test-end-to-end rpc pubsub jobs)
 
 add_executable(traced-pipeline browser/traced_pipeline.cpp)
 target_link_libraries(traced-pipeline PRIVATE eddy::eddy eddy::trace)

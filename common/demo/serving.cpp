@@ -3,20 +3,18 @@
 #include <poll.h>
 #include <sys/signalfd.h>
 
-#include <csignal>
 #include <cstdio>
+
+#include <eddy/stop_signal.hpp>
 
 #include "support/peer.hpp"
 
 namespace eddy::demo {
 
 Serving::Serving(const SocketAddress& address) : address_{address} {
-    sigset_t stops;
-    ::sigemptyset(&stops);
-    ::sigaddset(&stops, SIGINT);
-    ::sigaddset(&stops, SIGTERM);
-    ::pthread_sigmask(SIG_BLOCK, &stops, nullptr);
-    signals_ = detail::FileDescriptor::from("signalfd", ::signalfd(-1, &stops, SFD_CLOEXEC));
+    const StopSignal stop;
+    signals_ =
+        detail::FileDescriptor::from("signalfd", ::signalfd(-1, &stop.signals(), SFD_CLOEXEC));
 }
 
 void Serving::announce(const SocketAddress& bound) {

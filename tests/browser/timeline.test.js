@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -204,5 +204,22 @@ test("a handler's name and a message's bytes stay text", () => {
     assert.equal((await shown(page)).at, markup);
     assert.ok((await page.textContent("#event-fields"))?.includes(`"${markup}"`));
     assert.equal(await page.locator("img").count(), 0);
+  });
+});
+
+test("a stored trace of format 1 opens whole in today's page", async () => {
+  const stored = readFileSync(new URL("../stored/trace-1.json", import.meta.url), "utf8");
+  const file = join(folder, "stored.html");
+  const today = readFileSync(new URL(pageOf("ch05")), "utf8");
+  writeFileSync(
+    file,
+    today.replace(/(id="trace"[^>]*>).*?(<\/script>)/s, (_, open, close) => open + stored + close),
+  );
+  await withPage(pathToFileURL(file).href, async (page) => {
+    const events = await eventsOf(page);
+    assert.equal(events.length, stored.match(/"ph":"[Xi]"/g)?.length);
+    const panel = await shown(page);
+    assert.equal(panel.name, events[panel.index].name);
+    assert.equal(panel.thread, events[panel.index].thread);
   });
 });

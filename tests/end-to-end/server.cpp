@@ -57,7 +57,10 @@ Command demo(int chapter, const Lines& arguments) {
 }
 
 Server::Server(int chapter, Lines arguments)
-    : process_{serveCommand(chapter, std::move(arguments))},
+    : Server{serveCommand(chapter, std::move(arguments))} {}
+
+Server::Server(const Command& command)
+    : process_{command},
       address_{announcedAddress(process_)},
       descriptorsAtRest_{openDescriptors(process_.id())} {}
 

@@ -15,6 +15,9 @@ class Server {
 public:
     explicit Server(int chapter, Lines arguments = {});
 
+    /// Any other program that starts by saying where it listens.
+    explicit Server(const Command& command);
+
     const SocketAddress& address() const noexcept { return address_; }
     Process& process() noexcept { return process_; }
 

@@ -1,5 +1,6 @@
 #include "exchange.hpp"
 
+#include <eddy/detail/start_thread.hpp>
 #include <eddy/detail/write_watching.hpp>
 
 #include "basic_handlers.hpp"
@@ -85,22 +86,20 @@ void awaitSleep(NioEventLoop& loop) {
 
 void play(const std::string& request, std::string& echoed) {
     const auto clock = std::make_shared<ManualClock>();
+    DefaultEventExecutorGroup executors{1};
     NioEventLoopGroup boss{1, {.name = "boss", .clock = clock}};
     NioEventLoopGroup workers{2, {.name = "worker"}};
-    DefaultEventExecutorGroup executors{1};
 
-    const auto server =
-        awaited(ServerBootstrap{boss, workers}
-                    .channel<NioServerSocketChannel>()
-                    .handler([&](Channel& own) { own.pipeline().addLast<SkipPause>(*clock); })
-                    .childOption(option::kSoKeepAlive, true)
-                    .childHandler([&executors](Channel& child) {
-                        child.pipeline()
-                            .addLast(executors, std::make_shared<ch05::Echo>())
-                            .addLast<CloseAfterLastReply>();
-                    })
-                    .bind(loopback()),
-                "the bind had ended");
+    const auto server = awaited(
+        ServerBootstrap{boss, workers}
+            .channel<NioServerSocketChannel>()
+            .handler([&](Channel& own) { own.pipeline().addLast<SkipPause>(*clock); })
+            .childOption(option::kSoKeepAlive, true)
+            .childHandler([&executors](Channel& child) {
+                child.pipeline().addLast<ch05::Echo>(executors).addLast<CloseAfterLastReply>();
+            })
+            .bind(loopback()),
+        "the bind had ended");
     const auto client =
         awaited(Bootstrap{workers}
                     .channel<NioSocketChannel>()
@@ -126,6 +125,7 @@ Outcome exchange(const std::string& request) {
     } catch (const std::runtime_error& error) {
         log.add(error.what());
     }
+    waitUntil("the resolver's thread had ended", [] { return runningThreads == 0; });
     for (const std::string& line : log.lines()) {
         outcome.reports += line + "\n";
     }

@@ -28,9 +28,9 @@ private:
     Socket reservation_ = Socket::open(AF_INET);
     SocketAddress address_;
     ChannelGroup connections_;
+    DefaultEventExecutorGroup executors_{2, {}, {.events = 8}};
     NioEventLoopGroup boss_{1};
     NioEventLoopGroup workers_{2};
-    DefaultEventExecutorGroup executors_{2, {}, {.events = 8}};
 };
 
 }  // namespace eddy::testing

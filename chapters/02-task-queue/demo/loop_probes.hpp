@@ -16,10 +16,7 @@ namespace eddy::ch02 {
 /// `future.sync()`, but it throws when patience runs out.
 template <typename SomeFuture>
 auto resultOf(const SomeFuture& future) {
-    if (!future.await(support::kPatience)) {
-        throw std::runtime_error{"gave up waiting for a future"};
-    }
-    return future.sync();
+    return future.sync(support::kPatience);
 }
 
 /// Runs `callable` on `executor`, and returns its result.

@@ -19,6 +19,31 @@ TEST_CASE("a promise completes once: try says so, and set throws") {
     CHECK(promise.future().sync() == 1);
 }
 
+TEST_CASE("a promise of a value cannot be made void by accident") {
+    CHECK_FALSE(std::is_default_constructible_v<Promise<int>>);
+}
+
+TEST_CASE("sync gives up at its limit, and leaves the future pending") {
+    const auto promise = Promise<int>::unbound();
+    CHECK_THROWS_AS(promise.future().sync(0s), TimeoutException);
+    CHECK(promise.tryFailure(Boom{}));
+    promise.future().addListener([](auto& done) { CHECK(holds<Boom>(done.cause())); });
+}
+
+TEST_CASE("failAfter fails a promise at its time, or when the executor shuts down") {
+    const auto soon = Promise<int>::unbound();
+    const auto never = Promise<int>::unbound();
+    {
+        const Owned<ch02::TaskLoop> loop{};
+        loop->failAfter(soon, 0s);
+        loop->failAfter(never, 1h);
+        REQUIRE(soon.future().await(kPatience));
+        CHECK(holds<TimeoutException>(soon.future().cause()));
+        CHECK_FALSE(never.future().isDone());
+    }
+    CHECK(holds<CancellationException>(never.future().cause()));
+}
+
 TEST_CASE("a promise that is dropped fails its future") {
     const Future<void> orphan = Promise<void>::unbound().future();
     CHECK(stateOf(orphan) == "future_error");

@@ -25,10 +25,10 @@ std::string valueIn(const std::string& reply) {
     return reply.substr(start, reply.size() - start - 2);
 }
 
-/// Four clients, on four workers, each call `addOne` a thousand times.
+/// Four clients, on four workers, each call `addOne` 250 times.
 void showCounting(void (*addOne)(RedisPeer&)) {
     constexpr std::size_t kClients = 4;
-    constexpr std::size_t kEach = 1000;
+    constexpr std::size_t kEach = 250;
     Store store{kMiB};
     const ch07::Server server{[&store](Channel& child) { addRedis(child, store); }, kClients};
     RedisPeer{server.address()}.call({"SET", "n", "0"});
@@ -44,7 +44,7 @@ void showCounting(void (*addOne)(RedisPeer&)) {
     for (std::future<void>& client : clients) {
         client.get();
     }
-    screen::figure("4 clients add one, 1,000 times each",
+    screen::figure("4 clients add one, 250 times each",
                    "the counter says " + valueIn(RedisPeer{server.address()}.call({"GET", "n"})));
 }
 
@@ -84,15 +84,16 @@ void showPipelining(std::size_t depth) {
         requests += encode({"SET", "key", "value"});
         replies += "+OK\r\n";
     }
-    std::size_t done = 0;
+    constexpr std::size_t kRoundTrips = 1000;
     const TimePoint start = now();
-    for (; now() - start < 300ms; done += depth) {
+    for (std::size_t trip = 0; trip < kRoundTrips; ++trip) {
         client.send(requests);
         if (client.receive(replies.size()) != replies) {
             throw std::runtime_error{"a SET was not answered with OK"};
         }
     }
-    const double perSecond = static_cast<double>(done) / screen::share(now() - start, 1s);
+    const double perSecond =
+        static_cast<double>(kRoundTrips * depth) / screen::share(now() - start, 1s);
     screen::figure(screen::count(depth) + " at a time",
                    screen::count(static_cast<std::size_t>(perSecond)) + " SETs a second");
 }

@@ -45,11 +45,11 @@ TEST_CASE_FIXTURE(CommandFixture,
                   "a sum past either end of 64 bits is an error, and changes nothing") {
     keys.set("high", "9223372036854775806");
     CHECK(run({"INCR", "high"}) == ":9223372036854775807");
-    CHECK(run({"INCR", "high"}).starts_with("-ERR"));
+    CHECK(run({"INCR", "high"}) == "-ERR increment or decrement would overflow");
     CHECK(*keys.get("high") == "9223372036854775807");
     keys.set("low", "-9223372036854775807");
     CHECK(run({"DECR", "low"}) == ":-9223372036854775808");
-    CHECK(run({"DECR", "low"}).starts_with("-ERR"));
+    CHECK(run({"DECR", "low"}) == "-ERR increment or decrement would overflow");
 }
 
 TEST_CASE_FIXTURE(CommandFixture, "counting keeps the key's deadline") {

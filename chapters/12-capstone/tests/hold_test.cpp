@@ -16,11 +16,16 @@ struct HoldFixture : ProbeFixture {
 
     bool isReading() { return channel.channel().unsafe().transport->isReading(); }
 
+    bool flushed = false;
     EmbeddedChannel channel{std::make_shared<ch12::HoldWhileUnwritable>(),
                             probe("P", "channelRead channelReadComplete userEventTriggered",
                                   [this](ChannelHandlerContext& /*ctx*/, Message&& message) {
                                       if (message.as<ByteBuf>().view() == "large") {
                                           channel.setWritable(false);
+                                      } else if (message.as<ByteBuf>().view() == "flushed" &&
+                                                 !std::exchange(flushed, true)) {
+                                          channel.setWritable(false);
+                                          channel.setWritable(true);
                                       }
                                   })};
 };
@@ -51,6 +56,14 @@ TEST_CASE_FIXTURE(HoldFixture, "reading stays paused if the last reply fills the
     arriveWhileFull({"large"});
     channel.setWritable(true);
     CHECK_FALSE(isReading());
+}
+
+TEST_CASE_FIXTURE(HoldFixture, "a reply that fills and empties the channel repeats no request") {
+    arriveWhileFull({"flushed", "next"});
+    channel.setWritable(true);  // and so `release` is called again from inside itself
+    CHECK(events.count("channelRead \"flushed\"") == 1);
+    CHECK(events.count("channelRead \"next\"") == 1);
+    CHECK(isReading());
 }
 
 TEST_SUITE_END();

@@ -50,6 +50,21 @@ TEST_CASE_FIXTURE(KeyspaceFixture, "a sweep takes only expired keys, and no more
     CHECK(has("a"));
 }
 
+TEST_CASE("a sweep takes the soonest deadlines first") {
+    Keyspace keys{kMiB};
+    for (int i = 0; i < 20; ++i) {
+        const int deadline = 1 + (i * 7 % 20);
+        keys.set(std::to_string(deadline), "v", ch12::Millis{deadline});
+    }
+    keys.setTime(100ms);
+    REQUIRE(keys.removeExpired(10) == 10);
+    keys.setTime(0ms);
+    for (int deadline = 1; deadline <= 20; ++deadline) {
+        CAPTURE(deadline);
+        CHECK((keys.get(std::to_string(deadline)) != nullptr) == (deadline > 10));
+    }
+}
+
 TEST_CASE_FIXTURE(KeyspaceFixture, "expired keys make way before a full store refuses") {
     keys.set("a", "1", 100ms);
     keys.set("b", "2");

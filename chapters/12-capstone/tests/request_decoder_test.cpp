@@ -81,10 +81,21 @@ TEST_CASE("a request that is cut anywhere comes out once, when its last byte has
 }
 
 TEST_CASE("a word that does not end in CRLF is an error, and the last message") {
-    const Lines shown = decoded({encode({"PING"}) + "*1\r\n$2\r\nabcd\r\n", encode({"PING"})});
-    REQUIRE(shown.size() == 2);
-    CHECK(shown[0] == "[PING]");
-    CHECK(shown[1].starts_with("!"));
+    for (const std::string word : {"abcd\r\n", "ab\rX", "abX\n"}) {
+        INFO("after $2 comes ", quote(word));
+        const Lines shown = decoded({encode({"PING"}) + "*1\r\n$2\r\n" + word, encode({"PING"})});
+        REQUIRE(shown.size() == 2);
+        CHECK(shown[0] == "[PING]");
+        CHECK(shown[1].starts_with("!"));
+    }
+}
+
+TEST_CASE("a request takes its memory from the channel's allocator") {
+    WatchedAllocator allocator;
+    EmbeddedChannel channel{std::make_shared<RequestDecoder>()};
+    channel.channel().unsafe().allocator = &allocator;
+    channel.writeInbound(bytesOf(encode({"PING"})));
+    CHECK(allocator.largest > 0);
 }
 
 TEST_SUITE_END();

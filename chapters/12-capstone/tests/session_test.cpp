@@ -1,6 +1,7 @@
 #include "session.hpp"
 
 #include "probe.hpp"
+#include "served.hpp"
 
 namespace eddy::testing {
 namespace {
@@ -54,6 +55,24 @@ TEST_CASE_FIXTURE(SessionFixture,
     channel.writeInbound(requestOf({"PING"}), ProtocolError{"nonsense"});
     CHECK(sent() == "+PONG\r\n-ERR Protocol error: nonsense\r\n");
     CHECK_FALSE(channel.channel().isOpen());
+}
+
+TEST_CASE("a client that reads late still gets the reply before its QUIT") {
+    Store store{kMiB};
+    Served<NioServerSocketChannel> served{[&store](Channel& child) {
+                                              child.setOption(option::kSoSndBuf, 4096);
+                                              child.pipeline().addLast<Session>(store);
+                                          },
+                                          4096};
+    const std::string value = pattern(256 * kKiB);
+    served.onLoop([&] {
+        ChannelPipeline& pipeline = served.child->pipeline();
+        pipeline.fireChannelRead(requestOf({"ECHO", value}));
+        pipeline.fireChannelRead(requestOf({"QUIT"}));
+        pipeline.fireChannelReadComplete();
+    });
+    CHECK_MESSAGE(served.peer.receiveAll().ends_with(value + "\r\n+OK\r\n"),
+                  "a plain close drops what the kernel has not taken");
 }
 
 TEST_SUITE_END();

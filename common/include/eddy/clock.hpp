@@ -13,7 +13,7 @@ using TimePoint = std::chrono::time_point<std::chrono::steady_clock, Duration>;
 inline constexpr TimePoint kNever = TimePoint::max();
 
 /// A length of time as an argument: write `5s` or `200ms`. It clamps where std::chrono would
-/// overflow, so `hours::max()` means "for ever" and a negative value means "now".
+/// overflow, so `hours::max()` means "for ever" and a negative value means zero. Any thread.
 class Delay {
 public:
     template <typename Rep, typename Period>

@@ -28,7 +28,10 @@ public:
         requires(!std::same_as<T, Message>)
     Message(Value&& value) : value_{std::in_place, std::forward<Value>(value)} {
         static_assert(!std::is_convertible_v<T, const char*> && !std::same_as<T, std::string_view>,
-                      "A message must own its text: use ByteBuf::copyOf(text) or a std::string");
+                      "A message must own its text: use ByteBuf::copyOf(text), or a std::string "
+                      "if the pipeline has a StringEncoder");
+        static_assert(std::constructible_from<T, Value>,
+                      "A message takes its value over: pass std::move(value)");
     }
 
     /// The value's type, or `void` once the message has been moved from.

@@ -71,7 +71,7 @@ int check(const Workspace& workspace) {
     if (open == verdicts.end()) {
         noteCurrentTask(workspace, "");
         std::cout << "Next: " << (lab.number > 0 ? "`make run` plays the demo on your code. " : "")
-                  << "`make submit` makes the hand-in, and `make next` the next lab.\n";
+                  << "`make submit` makes the hand-in, and `make next` starts any next lab.\n";
         return EXIT_SUCCESS;
     }
     const Task& task = lab.tasks.at(static_cast<std::size_t>(open - verdicts.begin()));

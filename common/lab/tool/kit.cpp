@@ -25,7 +25,8 @@ Files commonFiles(const Course& course) {
     move("gitignore", ".gitignore");
     move("flags", ".eddy/flags");
     move("check.yml", ".eddy/check.yml");
-    for (const char* page : {"docs/labs.md", "docs/debugging.md", "docs/tracing.md", "LICENSE"}) {
+    for (const char* page :
+         {"docs/labs.md", "docs/debugging.md", "docs/tracing.md", "docs/reference.md", "LICENSE"}) {
         files[page] = readFile(course.root() / page);
     }
     return files;

@@ -69,6 +69,11 @@ public:
     Future<void> scheduleAtFixedRate(Task task, Delay initialDelay, Delay period);
     Future<void> scheduleWithFixedDelay(Task task, Delay initialDelay, Delay period);
 
+    /// Fails `promise` with a TimeoutException, unless it is complete by then. If this executor
+    /// shuts down first, the cause is a CancellationException.
+    template <typename T>
+    void failAfter(const Promise<T>& promise, Delay timeout);
+
     /// Runs `task` at the end of the pass, after the ordinary tasks that the pass has time for.
     void executeAfterEventLoopIteration(Task task);
 
@@ -148,6 +153,19 @@ auto EventExecutor::submit(Callable callable)
         }
     });
     return promise.future();
+}
+
+template <typename T>
+void EventExecutor::failAfter(const Promise<T>& promise, Delay timeout) {
+    const Future<void> timer = schedule([] {}, timeout);
+    promise.future().addListener([timer](const Future<T>&) { timer.cancel(); });
+    timer.addListener([promise](const Future<void>& ended) {
+        if (ended.isSuccess()) {
+            promise.tryFailure(TimeoutException{"it was not done in time"});
+        } else {
+            promise.tryFailure(ended.cause());
+        }
+    });
 }
 
 }  // namespace eddy

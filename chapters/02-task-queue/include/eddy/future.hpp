@@ -17,6 +17,12 @@ public:
     CancellationException() : std::runtime_error{"the operation was cancelled"} {}
 };
 
+/// Something did not happen in the time that it was given.
+class TimeoutException : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
 /// A thread waited for work that only it could do.
 class BlockingOperationException : public std::logic_error {
 public:
@@ -40,7 +46,8 @@ public:
     /// Why it failed or that it was cancelled; otherwise null.
     std::exception_ptr cause() const { return state().cause(); }
 
-    /// Withdraws a timer or a connect that has not finished. Nothing else can be cancelled.
+    /// Withdraws a timer or a connect that has not finished, or a promise of your own that is
+    /// cancellable. Returns whether it did.
     bool cancel() const { return state().cancel(); }
 
     /// Blocks until it is done or `limit` has passed, and says whether it is done.
@@ -48,8 +55,11 @@ public:
     bool await(Delay limit = Duration::max()) const { return state().await(limit); }
 
     /// Awaits, then returns the value or throws the cause. A move-only value is given up once.
-    T sync() const {
-        await();
+    /// After `limit` it throws TimeoutException, and the work goes on.
+    T sync(Delay limit = Duration::max()) const {
+        if (!await(limit)) {
+            throw TimeoutException{"gave up waiting for a future"};
+        }
         if (const std::exception_ptr error = cause()) {
             std::rethrow_exception(error);
         }
@@ -62,10 +72,12 @@ public:
 
     /// Calls `listener(future)` once it is done, after the listeners added before it, on the
     /// future's executor. If that has terminated, the thread that notices makes the call.
+    /// On the executor it may run at once: inside this call, or the one that completes the promise.
     template <std::invocable<const Future&> Listener>
     void addListener(Listener listener) const {
         state().addListener([listener = std::move(listener)](const auto& state) mutable {
-            listener(Future{state});
+            const Future done{state};
+            listener(done);
         });
     }
 
@@ -93,17 +105,15 @@ template <typename T>
 class Promise {
 public:
     /// The void promise, for when nobody is interested. It costs nothing and has no future.
-    Promise() noexcept = default;
+    Promise() noexcept
+        requires std::is_void_v<T>
+    = default;
 
     /// A promise whose listeners run on `executor`.
     explicit Promise(EventExecutor& executor) : Promise{unbound()} { setExecutor(executor); }
 
     /// A promise whose listeners run on the thread that completes it, until `setExecutor`.
-    static Promise unbound() {
-        Promise promise;
-        promise.state_ = std::make_shared<detail::PromiseState>();
-        return promise;
-    }
+    static Promise unbound() { return Promise{std::make_shared<detail::PromiseState>()}; }
 
     bool isVoid() const noexcept { return state_ == nullptr; }
     Future<T> future() const noexcept { return Future<T>{isVoid() ? nullptr : state_->future()}; }
@@ -133,15 +143,26 @@ public:
         return !isVoid() && state_->future()->fail(std::move(cause));
     }
 
+    template <std::derived_from<std::exception> Exception>
+    bool tryFailure(const Exception& cause) const {
+        return tryFailure(std::make_exception_ptr(cause));
+    }
+
     /// These throw std::logic_error if the promise was already complete.
     template <typename... Value>
     void setSuccess(Value&&... value) const {
         requireFirst(trySuccess(std::forward<Value>(value)...));
     }
 
-    void setFailure(std::exception_ptr cause) const { requireFirst(tryFailure(std::move(cause))); }
+    template <typename Cause>
+    void setFailure(const Cause& cause) const {
+        requireFirst(tryFailure(cause));
+    }
 
 private:
+    explicit Promise(std::shared_ptr<detail::PromiseState> state) noexcept
+        : state_{std::move(state)} {}
+
     void requireFirst(bool first) const {
         if (!first && !isVoid()) {
             throw std::logic_error{"the promise is already complete"};

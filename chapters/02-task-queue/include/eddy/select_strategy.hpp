@@ -14,7 +14,7 @@ enum class SelectAction : std::uint8_t {
 /// Chooses how each pass begins. It runs on the loop's thread; each loop has its own copy.
 using SelectStrategy = std::function<SelectAction(bool hasTasks)>;
 
-/// Waiting tasks must not wait for I/O; with none, there is no reason to stay awake.
+/// Waiting tasks must not wait for I/O; with none, there is no reason to stay awake. Any thread.
 inline SelectAction defaultSelectStrategy(bool hasTasks) noexcept {
     return hasTasks ? SelectAction::Poll : SelectAction::Block;
 }

@@ -51,7 +51,8 @@ public:
     ChannelFuture closeFuture() { return {parts_.transport->closeFuture(), shared_from_this()}; }
 
     /// Whether it is open, with few enough bytes waiting to be sent. A write is never refused for
-    /// want of room, so whoever writes must look at this.
+    /// want of room, so whoever writes must look at this. Writes on their way from other threads
+    /// count, so one burst makes even a healthy peer unwritable for a moment.
     bool isWritable() const noexcept { return isOpen() && parts_.writer->isWritable(); }
     std::size_t pendingWriteBytes() const noexcept { return parts_.writer->pendingBytes(); }
 
@@ -72,14 +73,14 @@ public:
     /// `exceptionCaught`.
     template <typename T>
     void setOption(const ChannelOption<T>& option, ChannelOption<T>::Value value) {
-        applyOption(option.name, [this, set = option.set, value] { set(*this, value); });
+        applyOption(option.name_, [this, set = option.set_, value] { set(*this, value); });
     }
 
     /// The channel's loop only.
     template <typename T>
     T option(const ChannelOption<T>& option) {
         assert(inEventLoop());
-        return option.get(*this);
+        return option.get_(*this);
     }
 
     /// The attribute, which is empty at first. Attributes are destroyed after the last handler

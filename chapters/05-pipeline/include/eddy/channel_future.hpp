@@ -19,16 +19,18 @@ public:
     std::shared_ptr<Channel> channel() const noexcept { return channel_; }
 
     /// Awaits, then returns the channel or throws the cause.
-    std::shared_ptr<Channel> sync() const {
-        Future<void>::sync();
+    std::shared_ptr<Channel> sync(Delay limit = Duration::max()) const {
+        Future<void>::sync(limit);
         return channel_;
     }
 
     /// As for any future, but the listener is given this ChannelFuture.
     template <std::invocable<const ChannelFuture&> Listener>
     void addListener(Listener listener) const {
-        Future<void>::addListener([self = *this, listener = std::move(listener)](
-                                      const Future<void>&) mutable { listener(self); });
+        Future<void>::addListener(
+            [self = *this, listener = std::move(listener)](const Future<void>&) mutable {
+                listener(std::as_const(self));
+            });
     }
 
 private:

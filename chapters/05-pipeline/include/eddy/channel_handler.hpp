@@ -14,7 +14,8 @@ class ChannelHandlerContext;
 /// One step in a pipeline. Override the callbacks that you need; the others pass their event on.
 /// An override that wants its event to go further must pass it on itself.
 ///
-/// All callbacks for one channel run on one thread, `ctx.executor()`. `ctx` lasts for the
+/// All callbacks for one channel run on one thread, `ctx.executor()`, and any thread may make a
+/// handler. `ctx` lasts for the
 /// callback; for later, take `ctx.handle()`.
 class ChannelHandler {
 public:

@@ -11,15 +11,26 @@ class Channel;
 /// A setting of a channel, with the type of its value. The options are in `eddy::option`.
 /// Setting one that does not apply to a kind of channel throws std::invalid_argument.
 template <typename T>
-struct ChannelOption {
+class ChannelOption {
+public:
     using Value = T;
+    using Set = void (*)(Channel&, const T&);
+    using Get = T (*)(Channel&);
 
-    std::string_view name;
-    void (*set)(Channel&, const T&);
-    T (*get)(Channel&);
+    /// For the library's own options.
+    constexpr ChannelOption(std::string_view name, Set set, Get get) noexcept
+        : name_{name}, set_{set}, get_{get} {}
+
+private:
+    friend class Channel;
+
+    std::string_view name_;
+    Set set_;
+    Get get_;
 };
 
 /// Names a value of your own that a channel carries. Keys with one name mean one attribute.
+/// Any thread.
 template <typename T>
 class AttributeKey {
 public:

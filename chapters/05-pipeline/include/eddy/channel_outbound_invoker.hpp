@@ -28,8 +28,9 @@ public:
     /// Asks for one more message. Needed only while autoRead is off.
     void read();
 
-    /// Queues `message`; only a flush sends it. With no promise, a failure goes to
-    /// `exceptionCaught`. A promise succeeds when the kernel has taken the last byte.
+    /// Queues `message`; only a flush sends it. With no promise there is no future, unlike in
+    /// Netty, and a failure goes to `exceptionCaught` for as long as the channel has handlers.
+    /// To be sure of hearing, pass `newPromise()`. It succeeds when the kernel has the last byte.
     void write(Message&& message);
     ChannelFuture write(Message&& message, const ChannelPromise& promise);
 

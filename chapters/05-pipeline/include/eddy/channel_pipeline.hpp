@@ -40,6 +40,15 @@ public:
         return addLast(std::make_shared<Handler>(std::forward<Arguments>(arguments)...));
     }
 
+    /// The same, for a handler whose callbacks run on one of `group`'s threads.
+    template <std::derived_from<ChannelHandler> Handler,
+              std::derived_from<detail::HandlerHost> Group, typename... Arguments>
+    ChannelPipeline& addLast(Group& group, Arguments&&... arguments) {
+        static_assert(!std::constructible_from<Handler, Group&, Arguments...>,
+                      "Is the group for the handler, or to run it on? Use std::make_shared to say");
+        return addLast(group, std::make_shared<Handler>(std::forward<Arguments>(arguments)...));
+    }
+
     ChannelPipeline& addFirst(detail::NewHandler handler) {
         return addFirst({}, std::move(handler));
     }

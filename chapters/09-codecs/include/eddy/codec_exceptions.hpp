@@ -13,7 +13,7 @@ public:
     explicit CodecException(const std::string& what, std::exception_ptr cause = nullptr)
         : std::runtime_error{what}, cause_{std::move(cause)} {}
 
-    /// What the codec's own code threw, if that was something else. Otherwise null.
+    /// What the codec's own code threw, if that was something else. Otherwise null. Any thread.
     const std::exception_ptr& cause() const noexcept { return cause_; }
 
 private:

@@ -10,6 +10,7 @@ namespace eddy {
 
 /// Where a frame's length is, and what it counts.
 /// A frame is `offset + width + value + adjustment` bytes long.
+/// `LengthField{.strip = 4}` undoes a `LengthFieldPrepender{4}`.
 struct LengthField {
     std::size_t offset = 0;
     /// 1, 2, 3, 4 or 8 bytes. The first four are unsigned.

@@ -16,11 +16,14 @@ struct BacklogLimit {
     std::size_t bytes = std::size_t{256} * 1024;
 };
 
-/// Threads for handlers that block: `pipeline.addLast(group, handler)`.
+/// Threads for handlers that block: `pipeline.addLast<Handler>(group)`. Any thread may use it.
 ///
 /// Each channel is pinned to one of the threads, which runs all that channel's handlers from this
 /// group, in order. Channels share threads, so one may wait for another. If the group shuts down
 /// while a channel still needs it, that channel is closed.
+///
+/// Every message that was read reaches its handler, even after the channel has closed, and the
+/// destructor waits for that. A handler whose work is only for the reply should check `isOpen()`.
 class DefaultEventExecutorGroup final : public EventExecutorGroup, public detail::HandlerHost {
 public:
     /// No threads means 2 for each core.

@@ -10,7 +10,10 @@ namespace eddy {
 
 /// How closing a group went. Listening channels are not counted.
 struct CloseResult {
+    /// Those that ended before the deadline, for whatever reason.
     std::size_t closedInTime = 0;
+    /// Those that were still open then. Either a reply was not finished, or the peer had not ended
+    /// its own stream, which is the only sign that it has read them all.
     std::size_t cutOff = 0;
 };
 
@@ -36,13 +39,14 @@ public:
     /// The channels at this moment, oldest first.
     std::vector<std::shared_ptr<Channel>> channels() const;
 
-    /// Writes a copy of `bytes` to each connection, writable or not, with no promise.
+    /// Writes a copy of `bytes` to each connection, writable or not, with no promise. To bound
+    /// what waits for a slow one, give it a WriteLimitHandler.
     void writeAndFlush(const ByteBuf& bytes) const;
 
     /// Closes every channel at once. A close that a handler fails counts as cut off.
     Future<CloseResult> close();
 
-    /// Stops accepting on the listening channels, and closes each connection with
+    /// Stops accepting on the listening channels in the group, and closes each connection with
     /// `closeGracefully`. The future succeeds when all are closed, which is within `timeout`.
     Future<CloseResult> drain(Delay timeout);
 

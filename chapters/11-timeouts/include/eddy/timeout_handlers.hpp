@@ -7,12 +7,6 @@
 
 namespace eddy {
 
-/// Something did not happen in the time that it was given.
-class TimeoutException : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
-
 class ReadTimeoutException : public TimeoutException {
 public:
     ReadTimeoutException() : TimeoutException{"nothing was read in time"} {}

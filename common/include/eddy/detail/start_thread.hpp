@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <system_error>
 #include <thread>
@@ -9,15 +10,20 @@
 
 namespace eddy::detail {
 
+inline std::atomic<int> runningThreads{0};
+
 /// Runs `body` on a new thread called `name`. Throws std::system_error, naming the thread.
 template <typename Body>
 std::thread startThread(const std::string& name, Body body) {
+    ++runningThreads;
     try {
         return std::thread{[name, body = std::move(body)] {
             setThreadName(name);
             body();
+            --runningThreads;
         }};
     } catch (const std::system_error& error) {
+        --runningThreads;
         throw std::system_error{error.code(), "start the thread " + name};
     }
 }

@@ -1,0 +1,56 @@
+// The programs in tests/programs, with real clients.
+
+#include "server.hpp"
+
+namespace eddy::testing {
+namespace {
+
+Command program(const std::string& name) {
+    return {{EDDY_BINARY_DIR "/tests/programs/" + name}};
+}
+
+TEST_CASE("the request and reply program passes its own checks") {
+    const Process rpc{program("rpc")};
+    CHECK(rpc.wait(4 * kPatience) == 0);
+    CHECK(rpc.errors().empty());
+    CHECK(contains(rpc.output(), "a silent client is closed"));
+}
+
+TEST_CASE("a subscriber that stops reading is closed, and the other misses nothing") {
+    Server server{program("pubsub")};
+    Peer stalled{server.address(), 4096};
+    Peer reader{server.address()};
+    Peer publisher{server.address()};
+    for (Peer* subscriber : {&stalled, &reader}) {
+        subscriber->send("SUB news\n");
+        REQUIRE(subscriber->receiveLine() == "OK\n");
+    }
+
+    constexpr std::size_t kItems = 4000;
+    for (std::size_t i = 0; i < kItems; ++i) {
+        const std::string item = "news " + std::to_string(i) + std::string(8000, '.') + "\n";
+        publisher.send("PUB " + item);
+        REQUIRE(publisher.receive(3) == "OK\n");
+        REQUIRE(reader.receive(item.size()) == item);
+    }
+    CHECK(stalled.receiveAll().size() < kItems * 8000 / 2);
+    server.checkMemoryUnder(24 * kMiB);
+    CHECK(server.stop() == 0);
+}
+
+TEST_CASE("the job service finishes its replies after SIGTERM") {
+    Server server{program("jobs")};
+    Peer client{server.address()};
+    // One read brings all three, so the first reply shows that the others have been read.
+    client.send("hello\nwork 300\nwork 1\n");
+    REQUIRE(client.receiveLine() == "what?\n");
+    server.process().signal(SIGTERM);
+
+    CHECK(client.receiveAll() == "done 300\ndone 1\n");
+    client.close();
+    CHECK(server.process().wait(kPatience) == 0);
+    CHECK(contains(server.process().output(), "1 closed in time, 0 cut off"));
+}
+
+}  // namespace
+}  // namespace eddy::testing
