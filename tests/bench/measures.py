@@ -163,6 +163,7 @@ def store_cpu(rig: Rig, plan: Plan) -> dict[str, Samples]:
     for _ in range(plan.rounds):
         with serving_redis() as redis, serving(rig.capstone) as eddy:
             for command in "SET", "GET":
-                takers = {"Redis": partial(take, redis, command), EDDY: partial(take, eddy, command)}
+                takers = {"Redis": partial(take, redis, command),
+                          EDDY: partial(take, eddy, command)}
                 sample_in_turn(takers, plan.slices, samples[command])
     return samples

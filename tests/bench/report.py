@@ -34,8 +34,9 @@ def table(columns: Mapping[str, Samples], cell: Callable[[str, Samples], str]) -
     names = sorted({name for samples in columns.values() for name in samples},
                    key=lambda name: (name.startswith(EDDY), name.lower()))
     rows = [["", *columns], ["---"] * (len(columns) + 1)]
-    rows += [[name, *(cell(name, samples) if name in samples else "" for samples in columns.values())]
-             for name in names]
+    for name in names:
+        rows.append([name, *(cell(name, samples) if name in samples else ""
+                             for samples in columns.values())])
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 

@@ -30,7 +30,7 @@ TEST_CASE_FIXTURE(ProbeFixture, "whatever a callback does to its channel, it end
         act = [&served](auto&, Message&&) { served.loop.shutdownGracefully(0s); };
     }
     served.child.reset();
-    served.accepted = {};
+    served.accepted = decltype(served.accepted)::unbound();
     served.loop.execute([&served] { served.peer.send("go"); });
     events.await("handlerRemoved");
     CHECK(events.take() == Lines{"B channelInactive", "B handlerRemoved"});
