@@ -29,7 +29,7 @@ struct Served {
     /// The channel closes before its peer does, so that it sees no end that the test did not make.
     ~Served() {
         if (child) {
-            child->close().await(kPatience);
+            CHECK_MESSAGE(child->close().await(kPatience), "the channel did not close");
         }
     }
 

@@ -138,7 +138,7 @@ void ChannelGroup::writeAndFlush(const ByteBuf& bytes) const {
 
 Future<CloseResult> ChannelGroup::close() {
     members_->seal();
-    return closeEach(channels(), [](Channel& channel) { return channel.close(); });
+    return closeEach(channels(), detail::closeAtOnce);
 }
 
 Future<CloseResult> ChannelGroup::drain(Delay timeout) {

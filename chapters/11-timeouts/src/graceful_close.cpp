@@ -120,4 +120,17 @@ ChannelFuture closeGracefully(Channel& channel, Delay timeout) {
     return promise.future();
 }
 
+ChannelFuture detail::closeAtOnce(Channel& channel) {
+    const ChannelFuture closed = channel.close();
+    if (channel.isRegistered()) {
+        // A task, so that it comes after a graceful close that has yet to start.
+        channel.unsafe().transport->invokeLater([&channel] {
+            if (channel.pipeline().get<LingeringClose>()) {
+                channel.unsafe().transport->close();
+            }
+        });
+    }
+    return closed;
+}
+
 }  // namespace eddy

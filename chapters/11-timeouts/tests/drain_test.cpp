@@ -67,6 +67,22 @@ TEST_CASE_FIXTURE(DrainFixture,
     CHECK_FALSE(child.isOpen());
 }
 
+TEST_CASE_FIXTURE(DrainFixture, "a close joins a drain, but either way of cutting it short works") {
+    const Future<CloseResult> drained = group.drain(1h);
+    const ChannelFuture closed = child.close();
+    CHECK(served.peer.receiveAll().empty());
+    settle(served.loop);
+    CHECK(stateOf(closed) == "pending");
+    SUBCASE("a shorter deadline") {
+        CHECK(resultOf(group.drain(0s)).cutOff == 1);
+    }
+    SUBCASE("closing the group") {
+        resultOf(group.close());
+    }
+    CHECK(outcomeOf(closed) == "success");
+    CHECK(outcomeOf(drained) == "success");
+}
+
 TEST_CASE_FIXTURE(DrainFixture,
                   "a kernel queue that is still full counts as output that may move") {
     const auto hasOutput = [&] {

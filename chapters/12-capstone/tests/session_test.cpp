@@ -73,6 +73,7 @@ TEST_CASE("a client that reads late still gets the reply before its QUIT") {
     });
     CHECK_MESSAGE(served.peer.receiveAll().ends_with(value + "\r\n+OK\r\n"),
                   "a plain close drops what the kernel has not taken");
+    served.peer.close();
 }
 
 TEST_SUITE_END();

@@ -43,7 +43,8 @@ public:
     /// what waits for a slow one, give it a WriteLimitHandler.
     void writeAndFlush(const ByteBuf& bytes) const;
 
-    /// Closes every channel at once. A close that a handler fails counts as cut off.
+    /// Closes every channel at once, even during a drain. A close that a handler fails counts as
+    /// cut off.
     Future<CloseResult> close();
 
     /// Stops accepting on the listening channels in the group, and closes each connection with

@@ -15,6 +15,16 @@ struct DrainEvent {};
 ///
 /// After `timeout` it closes anyway, and the future fails with a TimeoutException. A channel that
 /// is listening or not connected just closes. Any thread.
+///
+/// Meanwhile a `close` joins in, so that no handler's own close can lose a reply. To cut it short,
+/// call this again with less time, or close the channel's ChannelGroup.
 ChannelFuture closeGracefully(Channel& channel, Delay timeout);
+
+namespace detail {
+
+/// A `close` that does not wait for a graceful one. Any thread.
+ChannelFuture closeAtOnce(Channel& channel);
+
+}  // namespace detail
 
 }  // namespace eddy
