@@ -20,8 +20,8 @@ void relayTo(Channel& channel, std::shared_ptr<Channel> other) {
 
 void addProxy(Channel& client, const Target& target) {
     const std::shared_ptr<Channel> front = client.shared_from_this();
+    // The client's own loop, so that there are no locks and no hops.
     const ChannelFuture connecting = Bootstrap{client.eventLoop()}
-                                         // one loop, so no locks and no hops
                                          .channel<NioSocketChannel>()
                                          .option(option::kConnectTimeout, target.connectTimeout)
                                          .handler([front](Channel& back) { relayTo(back, front); })
