@@ -16,9 +16,8 @@ function(eddy_add_tests name directory)
     target_link_libraries(${name} PRIVATE ${ARGN} eddy_testing)
     # Optimising a test case takes longer than running it.
     target_compile_options(${name} PRIVATE -O0)
-    if(NOT DEFINED CMAKE_UNITY_BUILD)  # and most of the compiling is the same headers again
-        set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-    endif()
+    # And most of the compiling is the same headers again.
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)

@@ -14,9 +14,9 @@ namespace eddy::testing {
 namespace {
 
 unsigned secondsPerCase() {
+    // It is set for cases that build or run a whole course.
     // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment
-    const char* seconds =
-        std::getenv("CASE_SECONDS");  // for cases that build or run a whole course
+    const char* seconds = std::getenv("CASE_SECONDS");
     return seconds != nullptr ? static_cast<unsigned>(std::stoul(seconds)) : 240;
 }
 

@@ -16,7 +16,7 @@ TEST_CASE("thousands of connections are served at once" * doctest::test_suite("s
     raiseDescriptorLimit();
     Server server{11, {"--idle-ms", "600000"}};
     std::vector<Peer> clients;
-    for (std::size_t i = 0; i < scaled(1000, 10'000); ++i) {
+    while (clients.size() < scaled(1000, 10'000)) {
         clients.emplace_back(server.address());
     }
     for (std::size_t round = 0; round < 10; ++round) {

@@ -61,7 +61,7 @@ TEST_CASE("it starts a lab, whose workspace can be checked") {
 }
 
 TEST_CASE("each public header compiles alone") {
-    Lines command{"c++", "-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-I."};
+    const Lines command{"c++", "-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-I."};
     std::array<Lines, 2> halves{command, command};
     std::size_t count = 0;
     for (const auto& item : fs::directory_iterator{prefix() / "include/eddy"}) {

@@ -20,6 +20,7 @@ public:
         Stage stage{books};
         std::vector<std::future<std::vector<Visit>>> clients;
         std::vector<std::jthread> meddlers;
+        clients.reserve(kClients);
         for (std::size_t client = 0; client < kClients; ++client) {
             clients.push_back(std::async(std::launch::async,
                                          [&, client] { return visitOften(books, stage, client); }));

@@ -43,7 +43,7 @@ void ChannelPipeline::callHandlerAdded(const Node& node) {
 void ChannelPipeline::removeNode(const Node& node) {
     if (std::exchange(node->state_, State::Removed) == State::Pending) {
         unlink(node);  // it never had handlerAdded, so it gets no handlerRemoved
-    } else if (node->standIn()) {
+    } else if (node->standIn() != nullptr) {
         // Later events must not overtake those that are away on the other thread, so the
         // stand-in stays in the list until all of them are back.
         callHandlerRemoved(node);
@@ -59,7 +59,7 @@ void ChannelPipeline::removeNode(const Node& node) {
 }
 
 void ChannelPipeline::replaceNode(const Node& old, const Node& fresh) {
-    if (old->standIn() || old->state_ == State::Pending) {
+    if (old->standIn() != nullptr || old->state_ == State::Pending) {
         insertAfter(old, fresh);
         if (!old->isRemoved()) {
             removeNode(old);
@@ -96,7 +96,7 @@ void ChannelPipeline::destroy() {
     // channelUnregistered may still be on its way through a handler on another thread. The
     // handlers behind that one must not be removed before they have seen it.
     for (Node node = head_->next_; node != tail_; node = node->next_) {
-        if (node->standIn() && node->standIn()->isBusy()) {
+        if (node->standIn() != nullptr && node->standIn()->isBusy()) {
             node->standIn()->whenFinished(*node, [this] { destroy(); });
             return;
         }

@@ -24,6 +24,7 @@ void showSilentClients(Duration idleTime) {
         addIdleEcho(child, idleTime);
     }};
     std::vector<Peer> silent;
+    silent.reserve(kSilent);
     for (std::size_t i = 0; i < kSilent; ++i) {
         silent.emplace_back(server.address());
     }

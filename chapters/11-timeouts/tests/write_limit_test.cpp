@@ -4,8 +4,8 @@ namespace eddy::testing {
 namespace {
 
 TEST_CASE("a write that finds too much waiting closes the channel, and says why") {
-    LogCapture log;
-    Served<NioServerSocketChannel> served{
+    const LogCapture log;
+    const Served<NioServerSocketChannel> served{
         [](Channel& child) { child.pipeline().addLast<WriteLimitHandler>(1000U); }};
     Channel& child = *served.child;
     const auto isOpenAfterWriting = [&child](std::size_t size) {

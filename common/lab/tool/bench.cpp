@@ -95,7 +95,8 @@ Ending Bench::build(const Files& files, const fs::path& folder, Duration time) c
     std::vector<std::string> paths;
     for (const auto& [path, text] : files) {
         // The directive makes the compiler's messages name the file as the learner knows it.
-        writeFile(folder / path, "#line 1 \"" + path + "\"\n" + text);
+        const std::string directive = "#line 1 \"" + path + "\"\n";
+        writeFile(folder / path, directive + text);
         paths.push_back(path);
     }
     ::umask(mask);

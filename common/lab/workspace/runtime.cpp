@@ -12,8 +12,7 @@ void eddy::lab::reportTodo(const char* task) noexcept {
 }
 
 // The sanitizers dictate these names.
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming,
-// misc-use-internal-linkage)
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 
 // The leak check needs ptrace, which gdb, strace and many containers take away.
 extern "C" const char* __asan_default_options() {
@@ -25,4 +24,4 @@ extern "C" const char* __ubsan_default_options() {
     return "print_stacktrace=1:abort_on_error=1:stack_trace_format='    #%n %S %f'";
 }
 
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, misc-use-internal-linkage)
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -60,7 +60,7 @@ bool Recorder::hasRoom(Lane& lane, std::string_view event, Duration time) {
         found = lane.tallies.emplace(event, Tally{}).first;
     }
     Tally& tally = found->second;
-    if (10 * tally.kept < limit_ && kept_ < limit_ && kept_++ < limit_) {
+    if (10 * tally.kept < limit_ && kept_ < limit_ && kept_.fetch_add(1) < limit_) {
         ++tally.kept;
         return true;
     }

@@ -56,7 +56,7 @@ private:
 // These are macros so that the fields are not even worked out while tracing is off. The cold lambda
 // keeps that code out of its caller, which would otherwise save registers for it on every call.
 #define EDDY_TRACE_TO(observer, phase, event, ...)                                      \
-    if (::eddy::detail::trace::Observer* const traceTo = (observer)) [[unlikely]] {     \
+    if (auto* const traceTo = (observer)) [[unlikely]] {                                \
         [&]() __attribute__((cold, noinline)) {                                         \
             traceTo->record(::eddy::detail::trace::Phase::phase, event, {__VA_ARGS__}); \
         }();                                                                            \
