@@ -114,7 +114,8 @@ fuzz-all: $(BUILD)/Makefile
 	@$(call build,--target fuzz-decoders fuzz-resp)
 	@set -e; for name in decoders resp; do mkdir -p "$(BUILD)/$$name"; \
 		"$(BUILD)/tests/fuzz-$$name" -seed=$(SEED) -runs=$(RUNS) -max_len=512 -timeout=30 -verbosity=0 \
-		-print_final_stats=1 -dict=tests/fuzz/$$name.dict -artifact_prefix="$(BUILD)/" "$(BUILD)/$$name"; done
+		-print_funcs=0 -print_final_stats=1 \
+		-dict=tests/fuzz/$$name.dict -artifact_prefix="$(BUILD)/" "$(BUILD)/$$name"; done
 CLANG ?= clang++-16
 RUNS ?= 1000000
 SEED ?= 1

@@ -32,8 +32,7 @@ foreach(folder labs lab-proofs install)
     eddy_add_spanning_tests(${folder} eddy_lab_tool)
     add_dependencies(test-${folder} eddy-lab)
 endforeach()
-target_compile_definitions(test-install PRIVATE
-                           EDDY_PACKAGE="${PROJECT_BINARY_DIR}/${CPACK_PACKAGE_FILE_NAME}.tar.gz")
+target_compile_definitions(test-install PRIVATE EDDY_PACKAGE="${EDDY_PACKAGE}")
 
 # These take too long for `make test`, or need more packages, so each has a make target of its own.
 set_tests_properties(test-redis test-install test-lab-proofs PROPERTIES DISABLED ON)

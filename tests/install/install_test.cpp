@@ -61,18 +61,22 @@ TEST_CASE("it starts a lab, whose workspace can be checked") {
 }
 
 TEST_CASE("each public header compiles alone") {
-    const Lines command{"c++", "-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-I."};
+    const TemporaryFolder here;
+    Lines command{"c++", "-std=c++20", "-fsyntax-only", "-Wall", "-Wextra"};
+    command.push_back("-I" + (prefix() / "include").string());
     std::array<Lines, 2> halves{command, command};
     std::size_t count = 0;
     for (const auto& item : fs::directory_iterator{prefix() / "include/eddy"}) {
         if (item.is_regular_file()) {
-            halves.at(count++ % 2).push_back(item.path());
+            const fs::path source = item.path().filename().replace_extension(".cpp");
+            writeFile(here.path() / source,
+                      "#include <eddy/" + item.path().filename().string() + ">\n");
+            halves.at(count++ % 2).push_back(source);
         }
     }
     REQUIRE(count > 40);
-    auto first =
-        std::async(std::launch::async, [&] { return runIn(prefix() / "include", halves[0]); });
-    CHECK(runIn(prefix() / "include", halves[1]).output == "");
+    auto first = std::async(std::launch::async, [&] { return runIn(here.path(), halves[0]); });
+    CHECK(runIn(here.path(), halves[1]).output == "");
     CHECK(first.get().output == "");
 }
 
