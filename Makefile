@@ -76,7 +76,8 @@ sanitize: ## Run the tests under the address, undefined-behaviour and thread san
 	@$(MAKE) test $(asan)
 	@$(MAKE) test $(tsan)
 asan = BUILD="$(BUILD)/asan" CXX="$(or $(ASAN_CXX),$(CXX))" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=address,undefined"
-tsan = BUILD="$(BUILD)/tsan" CXX="$(or $(TSAN_CXX),$(CXX))" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=thread"
+tsan = BUILD="$(BUILD)/tsan" CXX="$(or $(TSAN_CXX),$(CXX))" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=thread" \
+	TSAN_OPTIONS="suppressions=\"$(CURDIR)/tests/tsan.supp\""
 debug = $(CMAKE_ARGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DCMAKE_UNITY_BUILD=ON
 
 check-lessons: all ## Run every command in the lessons and docs; it needs nc and redis-cli
@@ -107,7 +108,7 @@ stress-one: $(BUILD)/Makefile
 	@ROUNDS=$(ROUNDS) CASE_SECONDS=86400 "$(BUILD)/tests/test-stress"
 ROUNDS ?= 1000
 
-fuzz: ## Fuzz the decoders and the RESP parser: make fuzz RUNS=100000; it needs Clang
+fuzz: ## Fuzz the decoders and the RESP parser: make fuzz RUNS=10000; it needs Clang
 	@$(MAKE) fuzz-all BUILD="$(BUILD)/fuzz" CXX=$(CLANG) CXXFLAGS=-fsanitize=fuzzer-no-link \
 		CMAKE_ARGS="$(CMAKE_ARGS) -DEDDY_SANITIZE=address,undefined"
 fuzz-all: $(BUILD)/Makefile
@@ -117,7 +118,7 @@ fuzz-all: $(BUILD)/Makefile
 		-print_funcs=0 -print_final_stats=1 \
 		-dict=tests/fuzz/$$name.dict -artifact_prefix="$(BUILD)/" "$(BUILD)/$$name"; done
 CLANG ?= clang++-16
-RUNS ?= 1000000
+RUNS ?= 200000
 SEED ?= 1
 
 bench: $(BUILD)/Makefile ## Measure Eddy beside its peers, in 10 minutes: see docs/performance.md

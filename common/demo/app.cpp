@@ -31,7 +31,7 @@ std::size_t wholeNumber(const std::string& flag, const std::string& text, std::s
 }
 
 void addFlag(CLI::App& command, const NumberFlag& flag) {
-    const auto store = [&flag](const std::string& text) {
+    const auto store = [flag](const std::string& text) {
         *flag.value = wholeNumber(flag.name, text, flag.least, flag.most);
     };
     CLI::Option* option = command.add_option_function<std::string>(flag.name, store, flag.help);
@@ -42,7 +42,7 @@ void addFlag(CLI::App& command, const NumberFlag& flag) {
 }
 
 void addFlag(CLI::App& command, const EndpointFlag& flag) {
-    const auto store = [&flag](const std::string& text) {
+    const auto store = [flag](const std::string& text) {
         const std::size_t colon = text.rfind(':');
         if (colon == std::string::npos || colon == 0) {
             throw CLI::ValidationError{flag.name, "\"" + text + "\" is not HOST:PORT"};
