@@ -12,7 +12,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-LINK = re.compile(r"\]\((?!https:|#)([^)#]+)")
+# Code comes first, since a C++ lambda looks like a link.
+CODE_OR_LINK = re.compile(r"```.*?```|`[^`]*`|\]\((?!https:|#)([^)#]+)", re.DOTALL)
 TIMELINE = """
 <iframe src="timeline.html" title="A timeline of this demo" loading="lazy"></iframe>
 
@@ -36,6 +37,8 @@ def listing(source: Path) -> str:
 
 def stage_page(page: Path, pages: Path) -> None:
     def retarget(link: re.Match[str]) -> str:
+        if link[1] is None:
+            return link[0]
         source = (page.parent / link[1]).resolve()
         if source.suffix in (".md", ".png"):
             return link[0]
@@ -43,7 +46,7 @@ def stage_page(page: Path, pages: Path) -> None:
         write(pages / copy, listing(source))
         return "](" + os.path.relpath(ROOT / copy, page.parent)
 
-    text = LINK.sub(retarget, page.read_text(encoding="utf-8"))
+    text = CODE_OR_LINK.sub(retarget, page.read_text(encoding="utf-8"))
     write(pages / page.relative_to(ROOT), text.replace("\n<!-- timeline -->", TIMELINE))
 
 

@@ -53,6 +53,12 @@ test("each lesson has highlighted code, folded answers and a timeline, with no n
   for (const name of pages.filter((path) => /^chapters\/[^/]*\/index.html$/.test(path))) {
     await withPage(root + name, async (page) => {
       assert.ok((await page.locator(".highlight .k").count()) > 0, name);
+      const lesson = new URL(`../../${name.replace("index.html", "README.md")}`, import.meta.url);
+      const blocks = readFileSync(lesson, "utf8").matchAll(/^```.*\n([^]*?)^```/gm);
+      assert.deepEqual(
+        await page.locator(".highlight code").allTextContents(),
+        Array.from(blocks, ([, code]) => code),
+      );
       assert.ok((await page.locator("details > summary").count()) >= 3, name);
       await page.locator("iframe").scrollIntoViewIfNeeded();
       await page
