@@ -27,6 +27,9 @@ if(EDDY_SANITIZE)
     add_compile_options(-fsanitize=${EDDY_SANITIZE} -fno-sanitize=vptr -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${EDDY_SANITIZE})
+    if(EDDY_SANITIZE MATCHES thread)  # GCC and Clang have no macro for it in common
+        add_compile_definitions(EDDY_THREAD_SANITIZER)
+    endif()
 endif()
 
 if(EDDY_BUILD_TESTS)

@@ -71,7 +71,7 @@ TEST_CASE("a sleeping loop wakes by its own deadline, and not before") {
     CHECK(protocol.claimWakeup());
 }
 
-#ifndef __SANITIZE_THREAD__  // it holds a lock round each atomic, for which the rival would wait
+#ifndef EDDY_THREAD_SANITIZER  // it holds a lock round each atomic, for which the rival would wait
 TEST_CASE("of two submitters that ask at the same moment, exactly one is told to wake the loop") {
     CHECK_MESSAGE(Rival::winners() == 1, "between a load and a store, another thread can do both");
 }
