@@ -5,9 +5,13 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <thread>
 
 #include <doctest/doctest.h>
 
+#include <eddy/detail/start_thread.hpp>
+
+#include "support/deadline.hpp"
 #include "support/resources.hpp"
 
 namespace eddy::testing {
@@ -32,7 +36,7 @@ public:
 
     void test_case_end(const doctest::CurrentTestCaseStats& stats) override {
         ::alarm(0);
-        if (stats.testCaseSuccess && support::openDescriptors() > descriptors_) {
+        if (stats.testCaseSuccess && leftDescriptors()) {
             std::printf("FAILED: \"%s\" left a descriptor open\n", name_);
             std::fflush(stdout);
             std::_Exit(EXIT_FAILURE);
@@ -51,6 +55,16 @@ public:
     void test_case_skipped(const doctest::TestCaseData& /*test*/) override {}
 
 private:
+    /// The resolver's threads are not joined, so one may keep a stopped loop for a moment longer.
+    bool leftDescriptors() const {
+        const TimePoint deadline = support::now() + support::kPatience;
+        while (support::openDescriptors() > descriptors_ && detail::runningThreads > 0 &&
+               support::now() < deadline) {
+            std::this_thread::yield();
+        }
+        return support::openDescriptors() > descriptors_;
+    }
+
     const char* name_ = "";
     std::size_t descriptors_ = 0;
 };
