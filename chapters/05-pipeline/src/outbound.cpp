@@ -81,10 +81,8 @@ void ChannelHandlerContext::passWrite(Message&& message, const ChannelPromise& p
     }
 }
 
-void ChannelHandlerContext::queueWrite(
-    Message&& message,
-    const ChannelPromise& promise) {  // A write takes up memory while it waits in the loop's queue,
-                                      // so the writer is told of it.
+void ChannelHandlerContext::queueWrite(Message&& message, const ChannelPromise& promise) {
+    // A write takes up memory while it waits in the loop's queue, so the writer is told of it.
     const std::size_t size = detail::sizeOf(message);
     channel_->unsafe().writer->onWriteQueued(size);
     const bool queued = hopToLoop([size, promise, message = std::move(message)](auto& ctx) mutable {

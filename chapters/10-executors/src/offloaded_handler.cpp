@@ -33,14 +33,18 @@ void OffloadedHandler::handOver(ChannelHandlerContext& ctx, Call call, std::size
 }
 
 void OffloadedHandler::runWithoutExecutor(Channel& channel, Task task) {
-    // The handler is still owed its last callbacks. They run after the executor's last task, on
-    // whichever thread sees it end, and the channel closes so that few more can come.
-    executor_->terminationFuture().addListener(
-        [task = std::move(task)](const Future<void>&) mutable { task(); });
+    // The close comes first, or a reply from this task could overtake those still on their way back
+    // to the loop. The close may itself cause callbacks, so this one keeps its place in `owed_`.
+    owed_.push_back(std::move(task));
     if (channel.isOpen()) {
         log(LogLevel::Warning, "closed channel " + std::to_string(channel.id()) + ", since " +
                                    executor_->name() + " has shut down");
         channel.unsafe().transport->close();
+    }
+    // They run after the executor's last task, on whichever thread sees it end.
+    for (Task& next : std::exchange(owed_, {})) {
+        executor_->terminationFuture().addListener(
+            [next = std::move(next)](const Future<void>&) mutable { next(); });
     }
 }
 

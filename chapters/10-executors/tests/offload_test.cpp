@@ -173,5 +173,20 @@ TEST_CASE_FIXTURE(OffloadFixture,
     CHECK(log.count("executor-0 has shut down") == 1);
 }
 
+TEST_CASE_FIXTURE(ProbeFixture, "once its executor has ended, no reply can overtake earlier ones") {
+    const LogCapture log;
+    DefaultEventExecutorGroup ended{1};
+    const auto answer = [](auto& ctx, Message&& request) { ctx.writeAndFlush(std::move(request)); };
+    Served<NioServerSocketChannel> served{
+        [&](Channel& child) { child.pipeline().addLast(ended, probe("X", "", answer)); }};
+    REQUIRE(served.peer.roundTrip("first") == "first");
+    served.onLoop([&] {
+        served.child->pipeline().fireChannelRead(bytesOf("second"));
+        resultOf(ended.shutdownGracefully(0s));  // its reply now waits in this loop's queue
+        served.child->pipeline().fireChannelRead(bytesOf("third"));
+    });
+    CHECK(served.peer.receiveAll() == "");
+}
+
 }  // namespace
 }  // namespace eddy::testing

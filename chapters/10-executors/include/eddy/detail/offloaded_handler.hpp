@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 #include <eddy/detail/backlog.hpp>
 
@@ -56,6 +57,7 @@ private:
     std::shared_ptr<ChannelHandler> handler_;
     const std::shared_ptr<SingleThreadEventExecutor> executor_;
     Backlog backlog_;
+    std::vector<Task> owed_;  // callbacks that the executor has refused
 };
 
 }  // namespace eddy::detail
