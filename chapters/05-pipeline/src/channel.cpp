@@ -46,7 +46,7 @@ ChannelFuture Channel::shutdownOutput(const ChannelPromise& promise) {
     if (inEventLoop()) {
         shutDown();
     } else if (!parts_.transport->invokeLater(shutDown)) {
-        promise.tryFailure(std::make_exception_ptr(ClosedChannelException{}));
+        promise.tryFailure(ClosedChannelException{});
     }
     return promise.future();
 }

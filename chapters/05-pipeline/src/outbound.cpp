@@ -17,7 +17,7 @@ void completeWithoutLoop(Event event, const ChannelPromise& promise) {
     if (event == Event::Close) {
         promise.trySuccess();
     } else {
-        promise.tryFailure(std::make_exception_ptr(ClosedChannelException{}));
+        promise.tryFailure(ClosedChannelException{});
     }
 }
 

@@ -33,7 +33,7 @@ void ConnectAttempt::start(Channel& channel, const SocketAddress& remote,
     });
     channel.closeFuture().addListener([weak = std::weak_ptr{attempt}](const ChannelFuture&) {
         if (const auto pending = weak.lock()) {
-            pending->promise_.tryFailure(std::make_exception_ptr(ClosedChannelException{}));
+            pending->promise_.tryFailure(ClosedChannelException{});
         }
     });
     if (attempt->socket_.isOpen()) {

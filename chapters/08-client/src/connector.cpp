@@ -89,9 +89,7 @@ void Connector::failAt(TimePoint deadline, const Promise<void>& promise, std::st
     }
     EventExecutor& loop = channel_->eventLoop();
     timer_ = loop.schedule(
-        [promise, what = std::move(what)] {
-            promise.tryFailure(std::make_exception_ptr(ConnectTimeoutException{what}));
-        },
+        [promise, what = std::move(what)] { promise.tryFailure(ConnectTimeoutException{what}); },
         deadline - loop.now());
 }
 

@@ -97,8 +97,7 @@ void closeWithin(Channel& channel, Delay timeout, const ChannelPromise& promise)
     channel.closeFuture().addListener([timer, timedOut, promise](const ChannelFuture&) {
         timer.cancel();
         if (*timedOut) {
-            promise.tryFailure(
-                std::make_exception_ptr(TimeoutException{"the peer was cut off at the deadline"}));
+            promise.tryFailure(TimeoutException{"the peer was cut off at the deadline"});
         } else {
             promise.trySuccess();
         }

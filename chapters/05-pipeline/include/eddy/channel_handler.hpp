@@ -15,8 +15,7 @@ class ChannelHandlerContext;
 /// An override that wants its event to go further must pass it on itself.
 ///
 /// All callbacks for one channel run on one thread, `ctx.executor()`, and any thread may make a
-/// handler. `ctx` lasts for the
-/// callback; for later, take `ctx.handle()`.
+/// handler. `ctx` lasts for the callback; for later, take `ctx.handle()`.
 class ChannelHandler {
 public:
     ChannelHandler() = default;
