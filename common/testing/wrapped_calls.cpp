@@ -2,6 +2,7 @@
 // library itself has no hook for it. The build wraps each function that this file defines.
 
 #include <netdb.h>
+#include <pthread.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
@@ -10,9 +11,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <memory>
-#include <system_error>
-#include <thread>
 
 #include "testing/sleep_watch.hpp"
 #include "testing/system_faults.hpp"
@@ -51,6 +49,7 @@ decltype(::getsockname) __real_getsockname;
 decltype(::getsockopt) __real_getsockopt;
 decltype(::ioctl) __real_ioctl;
 decltype(::listen) __real_listen;
+decltype(::pthread_create) __real_pthread_create;
 decltype(::recv) __real_recv;
 decltype(::send) __real_send;
 decltype(::sendmsg) __real_sendmsg;
@@ -186,19 +185,10 @@ int __wrap_getaddrinfo(const char* host, const char* port, const addrinfo* hints
     return end == list ? EAI_NONAME : 0;
 }
 
-// This is std::thread::_M_start_thread. pthread_create itself is called from inside libstdc++,
-// where the linker cannot reach.
-using ThreadBody = std::unique_ptr<std::thread::_State>;
-void __real__ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE(
-    std::thread*, ThreadBody, void (*)());
-
-void __wrap__ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE(
-    std::thread* thread, ThreadBody body, void (*depend)()) {
-    if (fails(Call::StartThread)) {
-        throw std::system_error{errno, std::generic_category()};
-    }
-    __real__ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE(
-        thread, std::move(body), depend);
+int __wrap_pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*body)(void*),
+                          void* argument) {
+    return fails(Call::StartThread) ? errno
+                                    : __real_pthread_create(thread, attributes, body, argument);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

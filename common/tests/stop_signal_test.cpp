@@ -17,11 +17,11 @@ TEST_CASE("a stop signal that comes before the wait is not lost") {
 
 TEST_CASE("a stop signal that is made too late is refused") {
     std::promise<void> release;
-    std::thread thread =
+    const pthread_t thread =
         startThread("early", [held = release.get_future().share()] { held.wait_for(kPatience); });
     CHECK(contains(errorFrom([] { StopSignal{}; }), "before any of Eddy's threads"));
     release.set_value();
-    thread.join();
+    ::pthread_join(thread, nullptr);
 }
 
 }  // namespace

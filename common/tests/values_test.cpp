@@ -1,7 +1,9 @@
 #include <array>
 #include <memory>
+#include <thread>
 
 #include <eddy/detail/text.hpp>
+#include <eddy/detail/timed_wait.hpp>
 #include <eddy/detail/unique_function.hpp>
 
 #include "testing/test.hpp"
@@ -42,6 +44,22 @@ TEST_CASE("a delay clamps where chrono would overflow") {
     CHECK(Delay{std::chrono::hours::max()}.after(start) == kNever);
     CHECK(Delay{-1s}.after(start) == start);
     CHECK(Delay{1.5ms}.length() == 1500us);
+}
+
+TEST_CASE("a wait with a very far limit sleeps until it is woken") {
+    for (const Delay limit : {Delay{Duration::max()}, Delay{std::chrono::years{250}}}) {
+        std::mutex mutex;
+        std::condition_variable signal;
+        bool ready = false;
+        std::unique_lock lock{mutex};
+        const std::jthread waker{[&] {
+            const std::scoped_lock onceItSleeps{mutex};
+            ready = true;
+            signal.notify_one();
+        }};
+        CHECK(timedWait(signal, lock, limit, [&] { return ready; }));
+        lock.unlock();
+    }
 }
 
 TEST_CASE("quoted bytes are safe to show on a terminal") {

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <eddy/detail/future_state.hpp>
+#include <eddy/detail/timed_wait.hpp>
 #include <eddy/event_executor.hpp>
 #include <eddy/log.hpp>
 
@@ -78,7 +79,7 @@ bool FutureState::await(Delay limit) {
     if (const auto executor = executor_.lock(); executor && executor->inEventLoop() && !isDone()) {
         throw BlockingOperationException{};
     }
-    return completed_.wait_until(lock, limit.after(std::chrono::steady_clock::now()), isDone);
+    return timedWait(completed_, lock, limit, isDone);
 }
 
 void FutureState::addListener(Listener listener) {

@@ -83,7 +83,7 @@ void SingleThreadEventExecutor::finishRemainingWork() {
 
 void SingleThreadEventExecutor::stopAndJoin() noexcept {
     std::unique_lock lock{lifecycleMutex_};
-    if (thread_.get_id() == std::this_thread::get_id()) {
+    if (state() != State::NotStarted && ::pthread_equal(thread_, ::pthread_self()) != 0) {
         detail::log(LogLevel::Error, name() +
                                          " cannot wait for itself to end: "
                                          "destroy a group from outside its own threads");
@@ -98,7 +98,7 @@ void SingleThreadEventExecutor::stopAndJoin() noexcept {
     }
     lock.unlock();
     shutdownGracefully(Duration::zero());
-    thread_.join();
+    ::pthread_join(thread_, nullptr);
 }
 
 }  // namespace eddy

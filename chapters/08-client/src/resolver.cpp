@@ -1,7 +1,6 @@
 #include <map>
 #include <mutex>
 #include <optional>
-#include <thread>
 
 #include <eddy/detail/resolver.hpp>
 #include <eddy/detail/start_thread.hpp>
@@ -23,7 +22,7 @@ public:
         const std::scoped_lock lock{mutex_};
         if (threads_ < kMostThreads) {
             // Detached: a look-up cannot be interrupted, and no shutdown should wait for one.
-            startThread("resolver", [this] { work(); }).detach();
+            ::pthread_detach(startThread("resolver", [this] { work(); }));
             ++threads_;
         }
         waiting_.emplace(++lastTicket_, std::move(question));

@@ -1,4 +1,5 @@
 #include <eddy/detail/default_event_executor.hpp>
+#include <eddy/detail/timed_wait.hpp>
 
 namespace eddy::detail {
 
@@ -11,8 +12,7 @@ void DefaultEventExecutor::run() {
 
 bool DefaultEventExecutor::sleep(Delay timeout) {
     std::unique_lock lock{mutex_};
-    doorbell_.wait_until(lock, timeout.after(std::chrono::steady_clock::now()),
-                         [this] { return rung_; });
+    timedWait(doorbell_, lock, timeout, [this] { return rung_; });
     return std::exchange(rung_, false);
 }
 

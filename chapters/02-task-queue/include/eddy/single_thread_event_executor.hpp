@@ -1,5 +1,7 @@
 #pragma once
 
+#include <pthread.h>
+
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -89,7 +91,7 @@ private:
     const Promise<void> termination_ = Promise<void>::unbound();
 
     std::mutex lifecycleMutex_;  // guards changes of state, and these three
-    std::thread thread_;
+    pthread_t thread_{};
     Duration quietPeriod_ = Duration::max();
     TimePoint hardDeadline_ = kNever;
 
