@@ -31,26 +31,26 @@ build = { $(cmake_build) --target cmake_check_build_system && $(cmake_build) --p
 .PHONY: all run serve trace book test lab package sanitize test-browser test-redis check-lessons prove-labs \
 	test-install stress stress-one fuzz fuzz-all bench format clean help tools
 
-all: $(BUILD)/Makefile ## Build everything, optimised, into build/
+all: $(BUILD)/Makefile ## learners: Build everything, optimised, into build/
 	@$(call build)
 
-run: $(BUILD)/Makefile ## Play the core chapters' demos, or one: make run CH=3 ARGS=--help
+run: $(BUILD)/Makefile ## learners: Play the core chapters' demos, or one: make run CH=3 ARGS=--help
 	$(if $(ARGS),$(if $(CH),,$(error ARGS are for one demo. Say which, as in: make run CH=2 ARGS=--help)))
 	@set -e; for name in $(or $(chapter),$(core)); do \
 		$(call build,--target ch$$name); echo >&2; "$(BUILD)/bin/ch$$name" $(ARGS); done
 
-serve: $(BUILD)/Makefile ## Run a chapter's server: make serve CH=5 ARGS='--port 7000'
+serve: $(BUILD)/Makefile ## learners: Run a chapter's server: make serve CH=5 ARGS='--port 7000'
 	$(if $(CH),,$(error Say which chapter's server, as in: make serve CH=5))
 	@$(call build,--target ch$(chapter))
 	@exec "$(BUILD)/bin/ch$(chapter)" serve $(ARGS)
 
-trace: $(BUILD)/Makefile ## Play a demo, and make a timeline of it: make trace CH=3
+trace: $(BUILD)/Makefile ## learners: Play a demo, and make a timeline of it: make trace CH=3
 	$(if $(CH),,$(error Say which chapter's demo, as in: make trace CH=3))
 	@$(call build,--target ch$(chapter))
 	@"$(BUILD)/bin/ch$(chapter)" --trace "$(BUILD)/$(chapter).html" $(ARGS)
 	@echo "The timeline is $$(realpath "$(BUILD)/$(chapter).html")"
 
-book: $(BUILD)/Makefile ## Build the lessons and docs into a site, in build/book
+book: $(BUILD)/Makefile ## learners: Build the lessons and docs into a site, in build/book
 	@command -v mkdocs >/dev/null || { \
 		echo "The book needs MkDocs Material. On Debian or Ubuntu: sudo apt-get install mkdocs-material" >&2; \
 		exit 1; }
@@ -59,20 +59,20 @@ book: $(BUILD)/Makefile ## Build the lessons and docs into a site, in build/book
 	@mkdocs build --config-file "$(BUILD)/book-source/mkdocs.yml" --site-dir ../book
 	@echo "The book starts at $$(realpath "$(BUILD)/book/index.html")"
 
-test: $(BUILD)/Makefile ## Build and run all the tests, or one chapter's: make test CH=3
+test: $(BUILD)/Makefile ## learners: Build and run all the tests, or one chapter's: make test CH=3
 	@$(call build,$(if $(CH),--target test-$(number)))
 	@ctest --test-dir "$(BUILD)" --output-on-failure --no-tests=error --parallel $(JOBS) \
 		$(if $(CH),--tests-regex '^test-$(number)$$')
 
-lab: $(BUILD)/Makefile ## Make a workspace for a lab, in lab-NN or DIR: make lab CH=3
+lab: $(BUILD)/Makefile ## learners: Make a workspace for a lab, in lab-NN or DIR: make lab CH=3
 	$(if $(CH),,$(error Say which lab, as in: make lab CH=0))
 	@$(call build,--target eddy-lab)
 	@"$(BUILD)/bin/eddy-lab" start $(CH) $${DIR:+"$$DIR"} $(ARGS)
 
-package: all ## Make an archive of the library, the demos and eddy-lab, in build/
+package: all ## instructors: Make an archive of the library, the demos and eddy-lab, in build/
 	@cd "$(BUILD)" && cpack
 
-sanitize: ## Run the tests under the address, undefined-behaviour and thread sanitizers
+sanitize: ## contributors: Run the tests under the address, undefined-behaviour and thread sanitizers
 	@$(MAKE) test $(asan)
 	@$(MAKE) test $(tsan)
 asan = BUILD="$(BUILD)/asan" CXX="$(or $(ASAN_CXX),$(CXX))" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=address,undefined"
@@ -80,25 +80,25 @@ tsan = BUILD="$(BUILD)/tsan" CXX="$(or $(TSAN_CXX),$(CXX))" CMAKE_ARGS="$(debug)
 	TSAN_OPTIONS="suppressions=\"$(CURDIR)/tests/tsan.supp\""
 debug = $(CMAKE_ARGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DCMAKE_UNITY_BUILD=ON
 
-check-lessons: all ## Run every command in the lessons and docs; it needs nc and redis-cli
+check-lessons: all ## contributors: Run every command in the lessons and docs; it needs nc and redis-cli
 	@CASE_SECONDS=1800 "$(BUILD)/tests/test-lessons" --no-skip
 
-test-browser: all book ## Lint the timeline's page, and test it and the book; it needs Node and Chromium
+test-browser: all book ## contributors: Lint the timeline's page, and test it and the book; it needs Node and Chromium
 	@cd tests/browser && npm ci --no-audit --no-fund && npm run lint && BUILD="$(BUILD)" npm test
 
-test-redis: $(BUILD)/Makefile ## Compare chapter 12 with Redis; it needs redis-server and python3-redis
+test-redis: $(BUILD)/Makefile ## contributors: Compare chapter 12 with Redis; it needs redis-server and python3-redis
 	@$(call build,--target test-redis)
 	@"$(BUILD)/tests/test-redis"
 
-test-install: package ## Test the archive, find_package and FetchContent; it needs git
+test-install: package ## contributors: Test the archive, find_package and FetchContent; it needs git
 	@$(call build,--target test-install)
 	@CASE_SECONDS=1800 "$(BUILD)/tests/test-install"
 
-prove-labs: $(BUILD)/Makefile ## Prove every lab's grader, or some: make prove-labs LABS='2 3' REPEATS=2
+prove-labs: $(BUILD)/Makefile ## instructors: Prove every lab's grader, or some: make prove-labs LABS='2 3' REPEATS=2
 	@$(call build,--target test-lab-proofs)
 	@CASE_SECONDS=7200 "$(BUILD)/tests/test-lab-proofs" $(ARGS)
 
-stress: $(BUILD)/Makefile ## Run the stress test at length under each sanitizer, and the scale test in full
+stress: $(BUILD)/Makefile ## contributors: Run the stress test at length under each sanitizer, and the scale test in full
 	@$(call build,--target test-end-to-end)
 	@FULL_SCALE=1 CASE_SECONDS=1800 "$(BUILD)/tests/test-end-to-end" --test-suite=scale
 	@$(MAKE) stress-one $(asan)
@@ -108,7 +108,7 @@ stress-one: $(BUILD)/Makefile
 	@ROUNDS=$(ROUNDS) CASE_SECONDS=86400 "$(BUILD)/tests/test-stress"
 ROUNDS ?= 1000
 
-fuzz: ## Fuzz the decoders and the RESP parser: make fuzz RUNS=10000; it needs Clang
+fuzz: ## contributors: Fuzz the decoders and the RESP parser: make fuzz RUNS=10000; it needs Clang
 	@$(MAKE) fuzz-all BUILD="$(BUILD)/fuzz" CXX=$(CLANG) CXXFLAGS=-fsanitize=fuzzer-no-link \
 		CMAKE_ARGS="$(CMAKE_ARGS) -DEDDY_SANITIZE=address,undefined"
 fuzz-all: $(BUILD)/Makefile
@@ -121,7 +121,7 @@ CLANG ?= clang++-16
 RUNS ?= 200000
 SEED ?= 1
 
-bench: $(BUILD)/Makefile ## Measure Eddy beside its peers, in 10 minutes: see docs/performance.md
+bench: $(BUILD)/Makefile ## contributors: Measure Eddy beside its peers, in 10 minutes: see docs/performance.md
 	@{ dpkg -s $(bench_packages) && command -v javac; } >/dev/null || { \
 		echo "The benchmark needs Debian's or Ubuntu's peers: sudo apt-get install default-jdk-headless $(bench_packages)" >&2; \
 		exit 1; }
@@ -130,15 +130,17 @@ bench: $(BUILD)/Makefile ## Measure Eddy beside its peers, in 10 minutes: see do
 bench_packages = libnetty-java libuv1-dev libasio-dev redis-server valgrind \
 	python3-matplotlib
 
-format: ## Lay out every source file with clang-format
+format: ## contributors: Lay out every source file with clang-format
 	@find chapters common tests -name '*.[ch]pp' | xargs $(CLANG_FORMAT) -i
 CLANG_FORMAT ?= clang-format-22
 
-clean: ## Delete build/
+clean: ## learners: Delete build/
 	rm -rf "$(BUILD)"
 
-help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
+# Each target's comment starts with who it is for.
+help: ## learners: List these commands
+	@for who in learners instructors contributors; do echo "For $$who:"; \
+		awk -F ":.*## $$who: " '/^[a-z-]+:/ && NF > 1 { printf "  make %-14s %s\n", $$1, $$2 }' Makefile; done
 
 $(BUILD)/Makefile: | tools
 	@cmake -S . -B "$(BUILD)" -G "Unix Makefiles" -DCMAKE_TARGET_MESSAGES=OFF $(CMAKE_ARGS) >&2

@@ -16,7 +16,7 @@ install(DIRECTORY ${folders} TYPE INCLUDE)
 
 if(EDDY_BUILD_TRACE)
     install(TARGETS eddy_trace EXPORT eddy-targets)
-    install(DIRECTORY common/trace/include/eddy TYPE INCLUDE)
+    install(DIRECTORY common/tools/trace/include/eddy TYPE INCLUDE)
 endif()
 
 install(EXPORT eddy-targets NAMESPACE eddy:: DESTINATION "${package}")

@@ -4,5 +4,5 @@ export default [
   js.configs.recommended,
   // tsc knows which names exist, across the page's scripts too.
   { rules: { "no-undef": "off", eqeqeq: "error", "prefer-const": "error" } },
-  { files: ["common/trace/page/*.js"], languageOptions: { sourceType: "script" } },
+  { files: ["common/tools/trace/page/*.js"], languageOptions: { sourceType: "script" } },
 ];

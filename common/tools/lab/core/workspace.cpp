@@ -80,7 +80,7 @@ std::map<std::string, Given> Workspace::given() const {
 void Workspace::writeCompileCommands() const {
     std::vector<std::string> command = splitLines(readFile(root_ / ".eddy/flags"));
     command.insert(command.begin(), "c++");
-    command.insert(command.end(), {"-include", "common/lab/workspace/prelude.hpp", "-c"});
+    command.insert(command.end(), {"-include", "common/tools/lab/workspace/prelude.hpp", "-c"});
     Json entries = Json::array();
     for (const auto& [path, unused] : given()) {
         if (path.ends_with(".cpp") && !path.starts_with(".eddy/")) {

@@ -12,9 +12,9 @@ prelude := build/objects/prelude.hpp
 compile = $(CXX) @.eddy/flags
 link = $(CXX) -fsanitize=address,undefined -pthread -no-pie
 
-# common/testing/wrapped_calls.cpp stands in for these calls.
+# common/tools/testing/wrapped_calls.cpp stands in for these calls.
 wraps := $(patsubst __wrap_%,-Xlinker --wrap=%,$(sort \
-	$(shell grep -o '__wrap_[A-Za-z0-9_]*' common/testing/wrapped_calls.cpp)))
+	$(shell grep -o '__wrap_[A-Za-z0-9_]*' common/tools/testing/wrapped_calls.cpp)))
 
 build/lab-tests: $(call objectsOf,$(tests) $(library) $(tasks))
 	@$(link) $^ $(wraps) -o $@
@@ -34,13 +34,13 @@ build/objects/%.o: % .eddy/flags $(prelude).gch
 $(prelude).gch: .eddy/flags
 
 # Libraries that run once: sanitizers would only make them slow to compile.
-plain := common/lab/workspace/test_main.cpp common/demo/app.cpp common/trace/src/json_format.cpp
+plain := common/tools/lab/workspace/test_main.cpp common/tools/demo/app.cpp common/tools/trace/src/json_format.cpp
 $(call objectsOf,$(plain)): build/objects/%.o: % .eddy/flags
 	@mkdir -p $(@D) && $(compile) -O0 -g1 -fno-sanitize=all -MMD -MP -c $< -o $@
 
-build/objects/common/trace/src/page_format.cpp.o: $(wildcard common/trace/page/*)
+build/objects/common/tools/trace/src/page_format.cpp.o: $(wildcard common/tools/trace/page/*)
 
-coach :=  $(wildcard common/lab/core/*.cpp common/lab/coach/*.cpp common/process/*.cpp) \
+coach :=  $(wildcard common/tools/lab/core/*.cpp common/tools/lab/coach/*.cpp common/tools/process/*.cpp) \
 	common/src/errors.cpp common/src/file_descriptor.cpp
 build/coach: $(coach:%=build/coach-objects/%.o)
 	@$(CXX) $^ -no-pie -o $@ && rm -r build/coach-objects

@@ -12,14 +12,15 @@ namespace {
 Files commonFiles(const Course& course) {
     Files files = readTree(course.packages(), ".eddy/packages/");
     for (const std::string folder :
-         {"include", "src", "support", "demo", "testing", "process", "lab/core", "lab/coach",
-          "lab/workspace", "trace/include", "trace/src", "trace/page"}) {
+         {"include", "src", "tools/support", "tools/demo", "tools/testing", "tools/process",
+          "tools/lab/core", "tools/lab/coach", "tools/lab/workspace", "tools/trace/include",
+          "tools/trace/src", "tools/trace/page"}) {
         files.merge(readTree(course.root() / "common" / folder, "common/" + folder + "/"));
     }
-    files.erase("common/testing/main.cpp");
+    files.erase("common/tools/testing/main.cpp");
 
     const auto move = [&files](const std::string& name, const std::string& to) {
-        files[to] = files.extract("common/lab/workspace/" + name).mapped();
+        files[to] = files.extract("common/tools/lab/workspace/" + name).mapped();
     };
     move("Makefile", "Makefile");
     move("gitignore", ".gitignore");

@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(eddy_trace STATIC ${sources})
 add_library(eddy::trace ALIAS eddy_trace)
 target_include_directories(eddy_trace PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
-                                      PRIVATE "${PROJECT_SOURCE_DIR}/common")
+                                      PRIVATE "${PROJECT_SOURCE_DIR}/common/tools")
 # Private, or the bottom layer's <eddy/eddy.hpp> could hide the whole library's.
 target_link_libraries(eddy_trace PRIVATE "$<BUILD_INTERFACE:eddy_common;eddy_json>"
                                  INTERFACE "$<INSTALL_INTERFACE:eddy::eddy>")

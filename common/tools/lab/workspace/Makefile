@@ -2,7 +2,7 @@
 
 JOBS ?= $(shell nproc | awk '{ print ($$1 > 4 ? 4 : $$1) }')
 MAKEFLAGS += --no-print-directory
-build = $(MAKE) -f common/lab/workspace/build.mk -j $(JOBS)
+build = $(MAKE) -f common/tools/lab/workspace/build.mk -j $(JOBS)
 tool = tool=$${EDDY_LAB:-$$(build/coach tool)} && "$$tool"
 
 .PHONY: check hint solution run serve trace submit next update clean help coach

@@ -85,7 +85,7 @@ void exportOwnLines(const Course& course, int number, const fs::path& handIns, c
 
 void writeAutograder(const Course& course, int number, const fs::path& zip) {
     course.lab(number);  // a mistake should show here, and not in Gradescope's build
-    Files files = readTree(course.root() / "common/lab/gradescope", "");
+    Files files = readTree(course.root() / "common/tools/lab/gradescope", "");
     files["lab-number"] = std::to_string(number) + "\n";
     for (const std::string folder : {"chapters", "common", "docs"}) {
         files.merge(readTree(course.root() / folder, "course/" + folder + "/"));

@@ -7,8 +7,8 @@ namespace {
 /// are compiled as one unit. Task files stand alone, so that an edit recompiles little.
 struct Sources {
     std::vector<std::string> tasks;
-    std::vector<std::string> library{"common/lab/workspace/runtime.cpp"};
-    std::vector<std::string> tests{"common/lab/workspace/test_main.cpp"};
+    std::vector<std::string> library{"common/tools/lab/workspace/runtime.cpp"};
+    std::vector<std::string> tests{"common/tools/lab/workspace/test_main.cpp"};
     std::vector<std::string> demo;
     Files units;
 
@@ -28,13 +28,14 @@ Sources sortSources(const Lab& lab, const Files& files) {
     Sources sources;
     for (const auto& [path, text] : files) {
         const std::string folder = fs::path{path}.parent_path().filename();
-        if (!path.ends_with(".cpp") || path.starts_with("common/lab/") || folder == "process") {
+        if (!path.ends_with(".cpp") || path.starts_with("common/tools/lab/") ||
+            folder == "process") {
             continue;
         }
         if (lab.taskFiles().contains(path)) {
             sources.tasks.push_back(path);
-        } else if (path.starts_with("common/demo/") || path.starts_with("common/trace/") ||
-                   path.ends_with("/main.cpp")) {
+        } else if (path.starts_with("common/tools/demo/") ||
+                   path.starts_with("common/tools/trace/") || path.ends_with("/main.cpp")) {
             if (hasDemo) {
                 sources.demo.push_back(path);
             }
@@ -56,7 +57,7 @@ void addBuildFiles(const Lab& lab, Files& files) {
     for (const auto& [name, text] : files) {
         const fs::path folder = fs::path{name}.parent_path();
         const bool isPublic =
-            folder.string().ends_with("/include/eddy") && !name.starts_with("common/trace/");
+            folder.string().ends_with("/include/eddy") && !name.starts_with("common/tools/trace/");
         if (isPublic) {
             umbrella += "#include <eddy/" + fs::path{name}.filename().string() + ">\n";
         }

@@ -57,7 +57,7 @@ Course::Course(fs::path tool, const fs::path& overrides)
     : tool_{std::move(tool)}, prefix_{tool_.parent_path().parent_path()} {
     const fs::path share = prefix_ / "share/eddy";
     root_ = share / trimmed(readFile(share / "course-path"));
-    folders_[0] = root_ / "common/lab/00-set-up";
+    folders_[0] = root_ / "common/tools/lab/00-set-up";
     for (const auto& item : fs::directory_iterator{root_ / "chapters"}) {
         if (exists(item.path() / "lab.toml")) {
             folders_[std::stoi(item.path().filename())] = item;

@@ -15,7 +15,7 @@
 namespace eddy::lab {
 namespace {
 
-constexpr const char* kBuildFile = "common/lab/workspace/build.mk";
+constexpr const char* kBuildFile = "common/tools/lab/workspace/build.mk";
 
 std::string outputOf(support::Command command) {
     command.mergeErrors = true;
