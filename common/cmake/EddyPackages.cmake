@@ -2,6 +2,14 @@
 
 include(FetchContent)
 
+# A package counts as installed only where this compiler looks. One with a system root of its own,
+# such as conda's, cannot use /usr/include.
+set(unpacked "${PROJECT_BINARY_DIR}/packages")
+set(header_places NO_CMAKE_SYSTEM_PATH NO_SYSTEM_ENVIRONMENT_PATH
+                  PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} "${unpacked}/usr/include")
+set(library_places NO_CMAKE_SYSTEM_PATH NO_SYSTEM_ENVIRONMENT_PATH
+                   PATHS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
+
 # Unpacks a Debian package under `root`, with apt's lists and cache kept there too.
 function(eddy_unpack_deb package root)
     find_program(EDDY_APT_GET apt-get)
@@ -32,12 +40,11 @@ endfunction()
 function(eddy_header_package name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;DEB;GIT;TAG;GIT_INCLUDE" "")
     set(found EDDY_${name}_INCLUDE)
-    set(root "${PROJECT_BINARY_DIR}/packages")
 
-    find_path(${found} "${arg_HEADER}" PATHS "${root}/usr/include")
+    find_path(${found} "${arg_HEADER}" ${header_places})
     if(NOT ${found})
-        eddy_unpack_deb(${arg_DEB} "${root}")
-        find_path(${found} "${arg_HEADER}" PATHS "${root}/usr/include")
+        eddy_unpack_deb(${arg_DEB} "${unpacked}")
+        find_path(${found} "${arg_HEADER}" ${header_places})
     endif()
     if(NOT ${found})
         message(STATUS "Fetching ${name} ${arg_TAG}. With no network, install ${arg_DEB} instead.")
@@ -54,13 +61,12 @@ endfunction()
 
 # Defines eddy_minizip, from the same three places. It is the one package that is more than headers.
 function(eddy_minizip_package)
-    set(root "${PROJECT_BINARY_DIR}/packages")
-    set(libraries "${root}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
     foreach(attempt installed unpacked)
-        find_path(EDDY_minizip_INCLUDE minizip/unzip.h PATHS "${root}/usr/include")
-        find_path(EDDY_zlib_INCLUDE zlib.h PATHS "${root}/usr/include")
-        find_library(EDDY_minizip_LIBRARY NAMES libminizip.a minizip PATHS "${libraries}")
-        find_library(EDDY_zlib_LIBRARY NAMES libz.a z PATHS "${libraries}")
+        file(GLOB libraries "${unpacked}/usr/lib/*-linux-*")
+        find_path(EDDY_minizip_INCLUDE minizip/unzip.h ${header_places})
+        find_path(EDDY_zlib_INCLUDE zlib.h ${header_places})
+        find_library(EDDY_minizip_LIBRARY NAMES libminizip.a minizip ${library_places} ${libraries})
+        find_library(EDDY_zlib_LIBRARY NAMES libz.a z ${library_places} ${libraries})
         if(EDDY_minizip_INCLUDE AND EDDY_zlib_INCLUDE AND EDDY_minizip_LIBRARY AND EDDY_zlib_LIBRARY)
             add_library(eddy_minizip INTERFACE)
             target_include_directories(eddy_minizip SYSTEM INTERFACE
@@ -69,8 +75,8 @@ function(eddy_minizip_package)
                                   "${EDDY_minizip_LIBRARY}" "${EDDY_zlib_LIBRARY}")
             return()
         elseif(attempt STREQUAL "installed")
-            eddy_unpack_deb(libminizip-dev "${root}")
-            eddy_unpack_deb(zlib1g-dev "${root}")
+            eddy_unpack_deb(libminizip-dev "${unpacked}")
+            eddy_unpack_deb(zlib1g-dev "${unpacked}")
         endif()
     endforeach()
 
