@@ -102,6 +102,9 @@ if(EDDY_BUILD_DEMOS)
                         GIT https://github.com/CLIUtils/CLI11.git TAG v2.1.2 GIT_INCLUDE include)
     eddy_header_package(doctest HEADER doctest/doctest.h DEB doctest-dev
                         GIT https://github.com/doctest/doctest.git TAG v2.4.9 GIT_INCLUDE .)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+        target_compile_options(eddy_doctest INTERFACE -Wno-c2y-extensions)  # for its __COUNTER__
+    endif()
     eddy_header_package(toml11 HEADER toml.hpp DEB libtoml11-dev
                         GIT https://github.com/ToruNiina/toml11.git TAG v3.7.1 GIT_INCLUDE .)
     eddy_minizip_package()
