@@ -9,6 +9,7 @@ include .eddy/sources.mk
 
 objectsOf = $(1:%=build/objects/%.o)
 prelude := build/objects/prelude.hpp
+made_by := build/objects/made-by
 compile = $(CXX) @.eddy/flags
 link = $(CXX) -fsanitize=address,undefined -pthread -no-pie
 
@@ -26,6 +27,7 @@ build/demo: $(call objectsOf,$(demo) $(library) $(tasks))
 $(prelude).gch:
 	@echo "Building the given code. This happens once, and takes about a minute."
 	@mkdir -p $(@D) && echo '#include "lab/workspace/prelude.hpp"' > $(prelude)
+	@{ pwd -P && $(CXX) --version; } > $(made_by)
 	@$(compile) -MMD -MP -MF $(prelude).d -MT $@ -x c++-header $(prelude) -o $@
 
 build/objects/%.o: % .eddy/flags $(prelude).gch
@@ -58,5 +60,7 @@ graded:
 		"$$FROM"/*.o $(wraps) -o "$$FROM/lab-tests"
 
 ifneq ($(MAKECMDGOALS),graded)
+# A precompiled header suits only the compiler that made it, and Clang's only the place too.
+$(shell { pwd -P && $(CXX) --version; } | cmp -s - $(made_by) || rm -rf build/objects)
 -include $(prelude).d $(patsubst %.o,%.d,$(call objectsOf,$(tests) $(library) $(tasks) $(demo)))
 endif
