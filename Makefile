@@ -29,7 +29,7 @@ build = { $(cmake_build) --target cmake_check_build_system && $(cmake_build) --p
 
 .DELETE_ON_ERROR:
 .PHONY: all run serve trace book test lab package sanitize test-browser test-redis check-lessons prove-labs \
-	test-install stress stress-one fuzz fuzz-all bench format clean help tools
+	test-install stress stress-one fuzz fuzz-all bench edition format clean help tools
 
 all: $(BUILD)/Makefile ## learners: Build everything, optimised, into build/
 	@$(call build)
@@ -129,6 +129,9 @@ bench: $(BUILD)/Makefile ## contributors: Measure Eddy beside its peers, in 10 m
 	@/usr/bin/python3 -B tests/bench/bench.py "$(BUILD)" $(ARGS)
 bench_packages = libnetty-java libuv1-dev libasio-dev redis-server valgrind \
 	python3-matplotlib
+
+edition: ## contributors: Freeze the labs and begin their next edition, or remake an old one: FROM=commit
+	@common/tools/lab/editions/freeze.sh "$(FROM)" "$(EDITION)"
 
 format: ## contributors: Lay out every source file with clang-format
 	@find chapters common tests -name '*.[ch]pp' | xargs $(CLANG_FORMAT) -i

@@ -22,8 +22,9 @@ int printTool(const Workspace& workspace) {
 }
 
 int run(const std::string& command, const std::string& taskId) {
-    if (command == "ping") {
-        return EXIT_SUCCESS;  // the Makefile asks whether this binary runs on this machine
+    // The Makefile asks whether this binary runs on this machine, and reads workspace format 2.
+    if (command == "ping-2") {
+        return EXIT_SUCCESS;
     }
     const Workspace workspace{"."};
     if (command == "check") {

@@ -45,15 +45,30 @@ void warnOfTasks(const Workspace& workspace, const Lab& lab) {
     }
 }
 
+/// An update may have left a task unwritten that passed before it.
+void mentionKeptHandIns(const Workspace& workspace, const Lab& lab) {
+    if (!is_directory(workspace.root() / kKeptFolder)) {
+        return;
+    }
+    for (const auto& item : fs::directory_iterator{workspace.root() / kKeptFolder}) {
+        if (const fs::path zip = item.path() / lab.handInName(); exists(zip)) {
+            std::cout << "Your work from before an update is in "
+                      << zip.lexically_relative(workspace.root()).string()
+                      << ". If more tasks passed then, hand that in instead.\n";
+        }
+    }
+}
+
 }  // namespace
 
 int submit(const Workspace& workspace) {
     const Lab lab = workspace.lab();
-    const std::string zip = "lab-" + twoDigits(lab.number) + ".zip";
+    const std::string zip = lab.handInName();
     // CMake, so that a workspace needs no library that is more than headers.
-    support::Command pack{.words = {"cmake", "-E", "tar", "cf", zip, "--format=zip"},
-                          .directory = workspace.root(),
-                          .mergeErrors = true};
+    support::Command pack{
+        .words = {"cmake", "-E", "tar", "cf", zip, "--format=zip", EditionRecord::kFile},
+        .directory = workspace.root(),
+        .mergeErrors = true};
     for (const std::string& file : lab.taskFiles()) {
         if (!workspace.read(file)) {
             throw LabError{file + " is missing; `make update` brings back its starter"};
@@ -75,6 +90,9 @@ int submit(const Workspace& workspace) {
     for (const std::string& file : lab.taskFiles()) {
         std::cout << "  " << file << "\n";
     }
+    std::cout << "  " << EditionRecord::kFile << ", which says that this is edition "
+              << workspace.origin().edition << "\n";
+    mentionKeptHandIns(workspace, lab);
     return EXIT_SUCCESS;
 }
 

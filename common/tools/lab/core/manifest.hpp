@@ -43,6 +43,8 @@ struct Lab {
 
     int points() const;
     std::set<std::string> taskFiles() const;
+    /// Such as "lab-03.zip".
+    std::string handInName() const { return "lab-" + twoDigits(number) + ".zip"; }
     /// Throws LabError, naming the tasks that there are.
     const Task& task(const std::string& id) const;
 };

@@ -26,7 +26,7 @@ struct TomlTable::Value {
     toml::value toml;
 };
 
-TomlTable TomlTable::load(const fs::path& path, int format) {
+TomlTable TomlTable::load(const fs::path& path, int newestFormat) {
     std::istringstream text{normalized(readFile(path))};
     Value root;
     try {
@@ -35,10 +35,10 @@ TomlTable TomlTable::load(const fs::path& path, int format) {
         throw LabError{path.string() + " is not valid TOML:\n" + error.what()};  // with its line
     }
     TomlTable table{path, std::make_shared<Value>(std::move(root))};
-    if (const int found = table.integer("format", 1, 9999); found != format) {
+    if (const int found = table.integer("format", 1, 9999); found > newestFormat) {
         table.fail("format", "this is format " + std::to_string(found) +
-                                 ", and this version of Eddy reads format " +
-                                 std::to_string(format) + "; get a newer one");
+                                 ", and this version of Eddy reads up to format " +
+                                 std::to_string(newestFormat) + "; get a newer one");
     }
     return table;
 }

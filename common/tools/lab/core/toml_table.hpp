@@ -11,8 +11,8 @@ namespace eddy::lab {
 /// A table of a TOML file. Every mistake is a LabError of the form "FILE:LINE: cause".
 class TomlTable {
 public:
-    /// Reads a file whose `format` must be `format`.
-    static TomlTable load(const fs::path& path, int format);
+    /// Reads a file whose `format` must be from 1 to `newestFormat`.
+    static TomlTable load(const fs::path& path, int newestFormat);
 
     bool has(const std::string& key) const;
     void allowOnly(std::initializer_list<std::string_view> keys) const;

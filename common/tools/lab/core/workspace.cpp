@@ -11,10 +11,15 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// It covers workspace.toml and everything under .eddy/.
-constexpr int kWorkspaceFormat = 1;
+/// It covers workspace.toml and everything under .eddy/. Format 2 added the edition record.
+constexpr int kWorkspaceFormat = 2;
 constexpr const char* kOriginFile = "workspace.toml";
 constexpr const char* kGivenFile = ".eddy/given.json";
+
+int readEdition(const fs::path& root) {
+    const fs::path file = root / EditionRecord::kFile;
+    return EditionRecord::parse(file, readFile(file)).edition;
+}
 
 Origin readOrigin(const fs::path& root) {
     if (!exists(root / kOriginFile)) {
@@ -26,7 +31,9 @@ Origin readOrigin(const fs::path& root) {
     if (name.find_first_not_of("0123456789") != 2 || contains(name, "/")) {
         table.fail("lab", "'" + name + "' is not a lab's name, such as 03-spin-rebuild");
     }
-    return {"chapters/" + name, table.text("tool"), table.text("overrides")};
+    const bool hasRecord = table.integer("format", 1, kWorkspaceFormat) > 1;
+    return {"chapters/" + name, table.text("tool"), table.text("overrides"),
+            hasRecord ? readEdition(root) : kFirstEdition};
 }
 
 }  // namespace
@@ -45,6 +52,8 @@ void Workspace::record(const fs::path& root, const Origin& origin, const Files& 
         all[path] = {{"whole", given.whole}, {"frame", given.frame}};
     }
     writeFile(root / kGivenFile, all.dump(1) + "\n");
+    writeFile(root / EditionRecord::kFile,
+              EditionRecord{origin.edition, origin.labNumber()}.text());
     writeFile(
         root / kOriginFile,
         "format = " + std::to_string(kWorkspaceFormat) +

@@ -1,16 +1,20 @@
 #pragma once
 
+#include "lab/core/edition_record.hpp"
 #include "lab/core/manifest.hpp"
 
 namespace eddy::lab {
 
-/// Where a workspace came from: its `workspace.toml`.
+/// Where a workspace came from: its `workspace.toml` and its edition record.
 struct Origin {
     /// The lab's folder, such as "chapters/03-spin-rebuild".
     std::string folder;
     /// The `eddy-lab` that made it, and the instructor's folder that it used, if any.
     fs::path tool;
     fs::path overrides;
+    int edition = kFirstEdition;
+
+    int labNumber() const { return std::stoi(fs::path{folder}.filename()); }
 };
 
 /// How a file was when it was given, as fingerprints of all of it and of what is outside its
@@ -21,6 +25,9 @@ struct Given {
 
     static Given of(std::string_view text);
 };
+
+/// Where an update to another edition keeps the learner's files as they were.
+inline constexpr const char* kKeptFolder = "kept";
 
 /// A learner's folder.
 class Workspace {

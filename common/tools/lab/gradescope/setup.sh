@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Gradescope runs this once, as root, when it builds the image. Everything but the student's files
-# is compiled here.
+# is compiled here, for every edition that a hand-in may be of.
 set -euo pipefail
 cd "$(dirname "$0")"
 root=$(dirname "$PWD")

@@ -1,7 +1,7 @@
 #include "lab/tool/classroom.hpp"
 
 #include "lab/core/lab_error.hpp"
-#include "lab/tool/kit.hpp"
+#include "lab/tool/csv.hpp"
 #include "lab/tool/report.hpp"
 #include "lab/tool/submission.hpp"
 #include "lab/tool/zip.hpp"
@@ -15,19 +15,18 @@ std::string shown(const std::string& student) {
     return std::string{trimmed(excerpt(student, 1))};
 }
 
-Grade gradeStudent(Grader& grader, const HandIns& handIns, const std::string& student) {
+Grade gradeStudent(Examiner& examiner, const HandIns& handIns, const std::string& student) {
     const auto [first, end] = handIns.equal_range(student);
     if (std::next(first) != end) {
-        return grader.refused("there are two hand-ins: " + first->second.filename().string() +
-                              " and " + std::next(first)->second.filename().string());
+        return examiner.refused("there are two hand-ins: " + first->second.filename().string() +
+                                " and " + std::next(first)->second.filename().string());
     }
-    return grader.grade(first->second);
+    return examiner.grade(first->second);
 }
 
 }  // namespace
 
-void gradeClass(Grader& grader, const ClassRun& run, std::ostream& progress) {
-    const Lab& lab = grader.lab();
+void gradeClass(Examiner& examiner, const ClassRun& run, std::ostream& progress) {
     HandIns handIns = listHandIns(run.handIns);
     std::erase_if(handIns, [&run](const auto& handIn) {  // our own output may be in that folder
         const fs::path path = weakly_canonical(handIn.second);
@@ -43,7 +42,7 @@ void gradeClass(Grader& grader, const ClassRun& run, std::ostream& progress) {
                        (run.only.empty() ? "s" : " from '" + run.only + "'")};
     }
 
-    std::string csv = csvHeader(lab);
+    std::map<std::string, fs::path> reports;
     std::size_t position = 0;
     for (const std::string& student : students) {
         const fs::path report = run.reports() / (student + ".json");
@@ -51,29 +50,32 @@ void gradeClass(Grader& grader, const ClassRun& run, std::ostream& progress) {
         if (run.only.empty() || run.only == student || !exists(report)) {
             progress << "[" << position << "/" << students.size() << "] " << shown(student) << ": "
                      << std::flush;
-            const Grade grade = gradeStudent(grader, handIns, student);
+            const Grade grade = gradeStudent(examiner, handIns, student);
+            const Lab& lab = examiner.labOf(grade);
             writeFile(report, jsonReport(lab, grade));
             writeFile(run.reports() / (student + ".txt"), textReport(lab, grade));
             progress << scoreOf(lab, grade.verdicts) << "/" << lab.points()
-                     << (grade.refusal.empty() ? "" : ", refused: " + grade.refusal) << "\n";
+                     << (grade.refusal.empty() ? ", edition " + std::to_string(grade.edition)
+                                               : ", refused: " + grade.refusal)
+                     << "\n";
         }
-        csv += csvRow(lab, student, report);
+        reports[student] = report;
     }
-    writeFile(run.csv, csv);
+    writeFile(run.csv, classCsv(examiner.editions(), reports));
     progress << "The grades are in " << run.csv.string() << ", and the reports in "
              << run.reports().string() << "\n";
 }
 
-void exportOwnLines(const Course& course, int number, const fs::path& handIns, const fs::path& out,
+void exportOwnLines(const LabEditions& editions, const fs::path& handIns, const fs::path& out,
                     std::ostream& progress) {
-    const Lab lab = course.lab(number);
-    const Files starter = starterOf(lab, course.chapter(number));
     std::size_t exported = 0;
     for (const auto& [student, handIn] : listHandIns(handIns)) {
         try {
-            for (const auto& [path, text] : readSubmission(lab, handIn)) {
+            const LabEditions::Edition& edition =
+                editions.at(editions.candidatesFor(handIn).front());
+            for (const auto& [path, text] : readSubmission(edition.lab, handIn)) {
                 writeFile(out / student / fs::path{path}.filename(),
-                          ownLines(text, starter.at(path)));
+                          ownLines(text, edition.starter.at(path)));
             }
             ++exported;
         } catch (const LabError& refusal) {
@@ -84,7 +86,8 @@ void exportOwnLines(const Course& course, int number, const fs::path& handIns, c
 }
 
 void writeAutograder(const Course& course, int number, const fs::path& zip) {
-    course.lab(number);  // a mistake should show here, and not in Gradescope's build
+    // A mistake in any edition should show here, and not in Gradescope's build.
+    const LabEditions checked{course, number, std::nullopt};
     Files files = readTree(course.root() / "common/tools/lab/gradescope", "");
     files["lab-number"] = std::to_string(number) + "\n";
     for (const std::string folder : {"chapters", "common", "docs"}) {
@@ -95,8 +98,13 @@ void writeAutograder(const Course& course, int number, const fs::path& zip) {
         files["course/" + file] = readFile(course.root() / file);
     }
     files["overrides/README.md"] = "The instructor's changes, if there are any.\n";
-    for (int each = 0; each <= number; ++each) {
-        files.merge(readTree(course.overridesOf(each), "overrides/" + twoDigits(each) + "/"));
+    for (const auto& [edition, folder] : course.overrides().folders()) {
+        const std::string prefix = "overrides/" + Overrides::folderName(edition) + "/";
+        files[prefix + "README.md"] = "Hand-ins of this edition are graded.\n";
+        for (int each = 0; each <= number; ++each) {
+            files.merge(
+                readTree(course.overrides().of(edition, each), prefix + twoDigits(each) + "/"));
+        }
     }
     writeZip(zip, files);
 }

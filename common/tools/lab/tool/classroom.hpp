@@ -2,7 +2,7 @@
 
 // What an instructor does with a whole class.
 
-#include "lab/tool/grader.hpp"
+#include "lab/tool/examiner.hpp"
 
 namespace eddy::lab {
 
@@ -17,10 +17,10 @@ struct ClassRun {
 };
 
 /// Writes the CSV, and a text and a JSON report for each student.
-void gradeClass(Grader& grader, const ClassRun& run, std::ostream& progress);
+void gradeClass(Examiner& examiner, const ClassRun& run, std::ostream& progress);
 
 /// Writes each student's own lines to a folder of that name under `out`.
-void exportOwnLines(const Course& course, int number, const fs::path& handIns, const fs::path& out,
+void exportOwnLines(const LabEditions& editions, const fs::path& handIns, const fs::path& out,
                     std::ostream& progress);
 
 /// Writes the zip that Gradescope builds an autograder from.

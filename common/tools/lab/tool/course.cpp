@@ -1,23 +1,39 @@
 #include "lab/tool/course.hpp"
 
 #include <algorithm>
+#include <ranges>
+#include <sstream>
 
 #include "lab/core/fences.hpp"
 #include "lab/core/lab_error.hpp"
+#include "lab/tool/zip.hpp"
 
 namespace eddy::lab {
 namespace {
 
-/// A misnamed folder would otherwise be ignored, and a class graded without its changes.
-void requireKnownEntries(const fs::path& folder, const std::vector<std::string>& known) {
-    for (const auto& item : fs::directory_iterator{folder}) {
-        const std::string name = item.path().filename();
-        if (!name.starts_with('.') && !name.ends_with(".md") &&
-            std::ranges::count(known, name) == 0) {
-            throw LabError{item.path().string() + " would be ignored; the names here are " +
-                           joined(known, ", ")};
-        }
+constexpr const char* kEditionsFolder = "common/tools/lab/editions";
+
+int readCurrentEdition(const fs::path& root) {
+    const fs::path file = root / kEditionsFolder / "current";
+    int edition = 0;
+    if (!(std::istringstream{readFile(file)} >> edition) || edition < kFirstEdition) {
+        throw LabError{file.string() + " must hold the number of the current edition"};
     }
+    return edition;
+}
+
+fs::path courseRoot(const fs::path& prefix) {
+    const fs::path share = prefix / "share/eddy";
+    return share / trimmed(readFile(share / "course-path"));
+}
+
+std::shared_ptr<const support::TemporaryFolder> unpack(const fs::path& archive) {
+    auto folder = std::make_shared<const support::TemporaryFolder>();
+    const auto isFile = [](const fs::path& path) { return path.has_filename(); };
+    for (const auto& [path, bytes] : readZip(archive, isFile)) {
+        writeFile(folder->path() / path, bytes);
+    }
+    return folder;
 }
 
 void requireFences(const Lab& lab, const Files& files) {
@@ -45,39 +61,49 @@ Files readTree(const fs::path& folder, const std::string& prefix) {
     if (is_directory(folder)) {
         for (const auto& item : fs::recursive_directory_iterator{folder}) {
             if (item.is_regular_file() && !item.path().filename().string().starts_with('.')) {
+                const std::string bytes = readFile(item);
+                const bool isText = bytes.find('\0') == std::string::npos;
                 files[prefix + item.path().lexically_relative(folder).string()] =
-                    normalized(readFile(item));
+                    isText ? normalized(bytes) : bytes;
             }
         }
     }
     return files;
 }
 
-Course::Course(fs::path tool, const fs::path& overrides)
-    : tool_{std::move(tool)}, prefix_{tool_.parent_path().parent_path()} {
-    const fs::path share = prefix_ / "share/eddy";
-    root_ = share / trimmed(readFile(share / "course-path"));
-    folders_[0] = root_ / "common/tools/lab/00-set-up";
-    for (const auto& item : fs::directory_iterator{root_ / "chapters"}) {
+Course::Course(fs::path tool, const fs::path& overrides, std::optional<int> edition)
+    : tool_{std::move(tool)},
+      prefix_{tool_.parent_path().parent_path()},
+      root_{courseRoot(prefix_)},
+      current_{readCurrentEdition(root_)},
+      overrides_{overrides, current_},
+      edition_{edition.value_or(
+          overrides_.folders().empty() ? current_ : overrides_.folders().rbegin()->first)} {
+    requireEdition(edition_);
+    if (edition_ != current_) {
+        unpacked_ = unpack(root_ / kEditionsFolder / (std::to_string(edition_) + ".zip"));
+    }
+    folders_[0] = material() / "common/tools/lab/00-set-up";
+    for (const auto& item : fs::directory_iterator{material() / "chapters"}) {
         if (exists(item.path() / "lab.toml")) {
             folders_[std::stoi(item.path().filename())] = item;
         }
     }
-    if (overrides.empty()) {
-        return;
+    std::vector<int> labs;
+    std::ranges::copy(std::views::keys(folders_), std::back_inserter(labs));
+    overrides_.requireKnown(edition_, labs);
+}
+
+Course Course::inEdition(int edition) const {
+    return edition == edition_ ? *this : Course{tool_, overrides_.root(), edition};
+}
+
+void Course::requireEdition(int edition) const {
+    if (edition < kFirstEdition || edition > current_) {
+        throw LabError{"this version of Eddy has editions 1 to " + std::to_string(current_) +
+                       ", and not edition " + std::to_string(edition) +
+                       (edition > current_ ? "; that needs a newer one" : "")};
     }
-    if (!is_directory(overrides)) {
-        throw LabError{"there is no overrides folder at " + overrides.string()};
-    }
-    overrides_ = canonical(overrides);
-    std::vector<std::string> numbers;
-    for (const auto& [number, folder] : folders_) {
-        numbers.push_back(twoDigits(number));
-        if (is_directory(overridesOf(number))) {
-            requireKnownEntries(overridesOf(number), {"lab.toml", "files", "hidden"});
-        }
-    }
-    requireKnownEntries(overrides_, numbers);
 }
 
 int Course::labNumber(const std::string& name) const {
@@ -93,10 +119,6 @@ int Course::labNumber(const std::string& name) const {
 
 std::string Course::folderName(int number) const {
     return "chapters/" + folders_.at(number).filename().string();
-}
-
-fs::path Course::overridesOf(int number) const {
-    return (overrides_.empty() ? "/dev/null" : overrides_) / twoDigits(number);
 }
 
 Lab Course::lab(int number) const {

@@ -1,23 +1,37 @@
 #pragma once
 
+#include <memory>
+
+#include "lab/core/edition_record.hpp"
 #include "lab/core/manifest.hpp"
+#include "lab/tool/overrides.hpp"
 
 namespace eddy::lab {
 
 /// The files under `folder`, each named by `prefix` and its path from there. None if there is no
-/// such folder.
+/// such folder. Text is normalized, and other files are left as they are.
 Files readTree(const fs::path& folder, const std::string& prefix);
 
-/// The course's own files, with an instructor's changes laid over them.
+/// One edition of the course's own files, with an instructor's changes laid over them.
 class Course {
 public:
     /// The course that was built or installed with the `eddy-lab` at `tool`.
-    /// `overrides` is an instructor's folder, or empty.
-    Course(fs::path tool, const fs::path& overrides);
+    /// `overrides` is an instructor's folder, or empty. With no `edition`, it is the newest that
+    /// the overrides are for, or else the current one.
+    Course(fs::path tool, const fs::path& overrides, std::optional<int> edition = std::nullopt);
+
+    int edition() const noexcept { return edition_; }
+    int currentEdition() const noexcept { return current_; }
+    Course inEdition(int edition) const;
+    /// Throws LabError, naming the editions that there are.
+    void requireEdition(int edition) const;
 
     const fs::path& tool() const noexcept { return tool_; }
+    /// The source tree, which is the current edition.
     const fs::path& root() const noexcept { return root_; }
-    const fs::path& overrides() const noexcept { return overrides_; }
+    /// This edition's tree: `root()`, or a past edition's archive, unpacked.
+    const fs::path& material() const noexcept { return unpacked_ ? unpacked_->path() : root_; }
+    const Overrides& overrides() const noexcept { return overrides_; }
     fs::path coach() const { return prefix_ / "libexec/eddy-coach"; }
     /// The headers that a workspace takes with it.
     fs::path packages() const { return prefix_ / "share/eddy/packages"; }
@@ -33,7 +47,7 @@ public:
     Files chapter(int number) const;
     Files hiddenTests(int number) const;
     /// The instructor's folder for one lab, which may not exist.
-    fs::path overridesOf(int number) const;
+    fs::path overridesOf(int number) const { return overrides_.of(edition_, number); }
 
 private:
     std::string folderName(int number) const;
@@ -41,7 +55,10 @@ private:
     fs::path tool_;
     fs::path prefix_;
     fs::path root_;
-    fs::path overrides_;
+    int current_;
+    Overrides overrides_;
+    int edition_;
+    std::shared_ptr<const support::TemporaryFolder> unpacked_;
     std::map<int, fs::path> folders_;
 };
 

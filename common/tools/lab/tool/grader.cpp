@@ -30,8 +30,14 @@ std::string keepingLineNumbers(const std::string& source, const std::string& fun
 
 }  // namespace
 
+Grade Grade::refused(const Lab& lab, int edition, const std::string& reason) {
+    return {std::vector<Verdict>(lab.tasks.size()), std::string{trimmed(excerpt(reason, 5))},
+            edition};
+}
+
 Grader::Grader(const Course& course, int number, const fs::path& cache, std::ostream& progress)
-    : lab_{course.lab(number)},
+    : edition_{course.edition()},
+      lab_{course.lab(number)},
       reference_{course.chapter(number)},
       bench_{course, lab_, cache, progress} {
     for (const Task& task : lab_.tasks) {
@@ -43,18 +49,14 @@ Grader::Grader(const Course& course, int number, const fs::path& cache, std::ost
     }
 }
 
-Grade Grader::refused(const std::string& reason) const {
-    return {std::vector<Verdict>(lab_.tasks.size()), std::string{trimmed(excerpt(reason, 5))}};
-}
-
 Grade Grader::grade(const fs::path& submission, const std::function<void(const Grade&)>& soFar) {
     Files submitted;
     try {
         submitted = readSubmission(lab_, submission);
     } catch (const std::runtime_error& error) {
-        return refused(error.what());
+        return Grade::refused(lab_, edition_, error.what());
     }
-    Grade grade;
+    Grade grade{.edition = edition_};
     for (const Task& task : lab_.tasks) {
         soFar(grade);
         grade.verdicts.push_back(gradeTask(task, submitted));

@@ -11,6 +11,12 @@ struct Grade {
     std::vector<Verdict> verdicts;
     /// Why the submission was refused, if it was. Every task has then failed.
     std::string refusal;
+    int edition = kFirstEdition;
+    /// Whether the hand-in had no record, and fitted several editions.
+    bool guessed = false;
+
+    /// A zero, with its reason.
+    static Grade refused(const Lab& lab, int edition, const std::string& reason);
 };
 
 /// Grades each task by itself, with the reference in place of the others.
@@ -28,14 +34,12 @@ public:
         const std::function<void(const Grade&)>& soFar = [](const Grade&) {});
     Verdict gradeTask(const Task& task, const Files& submitted);
 
-    /// A zero, with its reason.
-    Grade refused(const std::string& reason) const;
-
 private:
     Files inOwnFiles(const Task& task, const Files& submitted) const;
     std::optional<Files> inReferenceFiles(const Task& task, const Files& submitted) const;
     Verdict test(const Task& task, const Files& submitted) const;
 
+    int edition_;
     Lab lab_;
     Files reference_;
     Bench bench_;

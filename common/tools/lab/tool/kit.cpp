@@ -11,11 +11,17 @@ namespace {
 
 Files commonFiles(const Course& course) {
     Files files = readTree(course.packages(), ".eddy/packages/");
+    // The coach and its commands are today's in every edition, since they must agree with the tool.
+    for (const std::string folder : {"common/tools/lab/core/", "common/tools/lab/coach/"}) {
+        files.merge(readTree(course.root() / folder, folder));
+    }
+    for (const char* file : {"common/tools/lab/workspace/Makefile", "docs/labs.md"}) {
+        files[file] = readFile(course.root() / file);
+    }
     for (const std::string folder :
          {"include", "src", "tools/support", "tools/demo", "tools/testing", "tools/process",
-          "tools/lab/core", "tools/lab/coach", "tools/lab/workspace", "tools/trace/include",
-          "tools/trace/src", "tools/trace/page"}) {
-        files.merge(readTree(course.root() / "common" / folder, "common/" + folder + "/"));
+          "tools/lab/workspace", "tools/trace/include", "tools/trace/src", "tools/trace/page"}) {
+        files.merge(readTree(course.material() / "common" / folder, "common/" + folder + "/"));
     }
     files.erase("common/tools/testing/main.cpp");
 
@@ -27,8 +33,8 @@ Files commonFiles(const Course& course) {
     move("flags", ".eddy/flags");
     move("check.yml", ".eddy/check.yml");
     for (const char* page :
-         {"docs/labs.md", "docs/debugging.md", "docs/tracing.md", "docs/reference.md", "LICENSE"}) {
-        files[page] = readFile(course.root() / page);
+         {"docs/debugging.md", "docs/tracing.md", "docs/reference.md", "LICENSE"}) {
+        files[page] = readFile(course.material() / page);
     }
     return files;
 }

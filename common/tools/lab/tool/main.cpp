@@ -24,23 +24,51 @@ struct Arguments {
     std::string csv;
     std::string only;
     std::string base = "own";
+    std::optional<int> edition;
     bool solved = false;
     bool github = false;
 
-    Course course() const { return {fs::canonical("/proc/self/exe"), overrides}; }
+    Course course() const { return courseWith(overrides); }
 
     /// The course as it was for `workspace`, unless --overrides says otherwise.
     Course courseOf(const Workspace& workspace) const {
-        return {fs::canonical("/proc/self/exe"),
-                overrides.empty() ? workspace.origin().overrides : fs::path{overrides}};
+        const Course course =
+            courseWith(overrides.empty() ? workspace.origin().overrides : fs::path{overrides});
+        // Only --edition takes a workspace back.
+        return course.inEdition(
+            edition.value_or(std::max(course.edition(), workspace.origin().edition)));
+    }
+
+    Course courseWith(const fs::path& changes) const {
+        Course course{fs::canonical("/proc/self/exe"), changes, edition};
+        if (!edition && course.edition() < course.currentEdition()) {
+            std::cerr << "The overrides keep the class on edition " << course.edition()
+                      << ". To move on, put changes for the current edition in "
+                      << (changes / Overrides::folderName(course.currentEdition())).string()
+                      << "/.\n";
+        }
+        return course;
+    }
+
+    LabEditions labEditions() const {
+        const Course usual = course();
+        return {usual, usual.labNumber(lab), edition};
     }
 
     std::string outputOr(const std::string& name) const { return output.empty() ? name : output; }
 };
 
+/// A workspace that lacked the instructor's changes could not be graded.
+void requireAllowed(const Course& course, int number) {
+    if (!course.overrides().allow(course.edition(), number)) {
+        throw LabError{course.overrides().objectionTo(course.edition())};
+    }
+}
+
 void start(const Arguments& given) {
     const Course course = given.course();
     const int number = course.labNumber(given.lab);
+    requireAllowed(course, number);
     const std::optional<Workspace> earlier =
         given.input.empty() ? std::nullopt : std::optional{Workspace{given.input}};
     if (earlier && earlier->lab().number >= number) {
@@ -57,6 +85,7 @@ void next(const Arguments& given) {
     if (!course.hasLab(number)) {
         throw LabError{"that was the last lab"};
     }
+    requireAllowed(course, number);
     const fs::path beside =
         canonical(workspace.root()).parent_path() / ("lab-" + twoDigits(number));
     startLab(course, number, given.outputOr(beside),
@@ -67,33 +96,46 @@ void next(const Arguments& given) {
 
 void update(const Arguments& given) {
     const Workspace workspace{given.input};
-    updateLab(given.courseOf(workspace), workspace, std::cout);
+    const Course course = given.courseOf(workspace);
+    requireAllowed(course, workspace.origin().labNumber());
+    updateLab(course, workspace, std::cout);
 }
 
 void grade(const Arguments& given) {
-    const Course course = given.course();
-    Grader grader{course, course.labNumber(given.lab), given.cache, std::cerr};
+    Examiner examiner{given.labEditions(), given.cache, std::cerr};
     if (!given.csv.empty()) {
-        gradeClass(grader, {given.input, given.csv, given.only}, std::cout);
+        gradeClass(examiner, {given.input, given.csv, given.only}, std::cout);
         return;
     }
     const auto save = [&](const Grade& soFar) {
         if (!given.json.empty()) {
-            writeFile(given.json, jsonReport(grader.lab(), soFar));
+            writeFile(given.json, jsonReport(examiner.labOf(soFar), soFar));
         }
     };
-    const Grade result = grader.grade(given.input, save);
+    const Grade result = examiner.grade(given.input, save);
     save(result);
-    std::cout << textReport(grader.lab(), result);
+    std::cout << textReport(examiner.labOf(result), result);
     if (contains(result.refusal, "two copies") && fs::is_directory(given.input)) {
         std::cerr << "If that folder is a whole class, add --csv FILE.\n";
     }
 }
 
 void prepare(const Arguments& given) {
-    const Course course = given.course();
-    const Grader grader{course, course.labNumber(given.lab), given.cache, std::cerr};
-    std::cout << "The reference scores " << grader.lab().points() << ", so the grader is ready.\n";
+    Examiner examiner{given.labEditions(), given.cache, std::cerr};
+    for (const auto& [number, edition] : examiner.editions().all()) {
+        if (given.edition.value_or(number) != number) {
+            continue;
+        }
+        if (examiner.accepts(number)) {
+            const int points = examiner.graderOf(number).lab().points();
+            std::cout << "The reference scores " << points
+                      << ", so the grader is ready for edition " << number << ".\n";
+        } else {
+            std::cout << "Hand-ins of edition " << number
+                      << " will be refused: " << edition.course.overrides().objectionTo(number)
+                      << ".\n";
+        }
+    }
 }
 
 void gradescope(const Arguments& given) {
@@ -105,13 +147,14 @@ void gradescope(const Arguments& given) {
 }
 
 void exportLines(const Arguments& given) {
-    const Course course = given.course();
-    exportOwnLines(course, course.labNumber(given.lab), given.input, given.output, std::cout);
+    exportOwnLines(given.labEditions(), given.input, given.output, std::cout);
 }
 
 void show(const Arguments& given) {
     const Course course = given.course();
-    std::cout << overview(course.lab(course.labNumber(given.lab)));
+    const int number = course.labNumber(given.lab);
+    requireAllowed(course, number);
+    std::cout << overview(course.lab(number));
 }
 
 void addCommands(CLI::App& app, Arguments& given) {
@@ -130,21 +173,32 @@ void addCommands(CLI::App& app, Arguments& given) {
         return added;
     };
     constexpr const char* kCacheHelp = "Where to keep the built reference";
+    constexpr const char* kAssumedHelp = "The edition of hand-ins that do not record their own";
+    const auto withEdition = [&given](CLI::App* added, const char* help) {
+        return added->add_option("--edition", given.edition, help);
+    };
+    // make puts EDITION=1 in the environment, so that works with the first release's Makefile too.
+    const auto forWorkspace = [&withEdition](CLI::App* added) {
+        withEdition(added, "The edition of the labs, if not the newest")->envname("EDITION");
+        return added;
+    };
 
-    CLI::App* added = forLab(command("start", "Make a workspace", start));
+    CLI::App* added = forWorkspace(forLab(command("start", "Make a workspace", start)));
     added->add_option("DIR", given.output, "A new folder; lab-NN if not given");
     added->add_flag("--solved", given.solved, "Fill in the reference");
     added->add_flag("--github", given.github, "Add a GitHub Actions workflow that runs the check");
     added->add_option("--from", given.input, "An earlier lab's workspace, to build on its work");
 
-    added = withInput(command("next", "Make the lab that follows a workspace's", next), "WORKSPACE",
-                      "");
+    added =
+        withInput(forWorkspace(command("next", "Make the lab that follows a workspace's", next)),
+                  "WORKSPACE", "");
     added->add_option("DIR", given.output,
                       "A new folder; lab-NN beside the workspace if not given");
     added->add_option("--base", given.base, "Whose earlier work to build on")
         ->check(CLI::IsMember({"own", "reference"}));
 
-    withInput(command("update", "Bring this course's files into a workspace", update), "DIR", "");
+    withInput(forWorkspace(command("update", "Bring this course's files into a workspace", update)),
+              "DIR", "");
 
     added = withInput(forLab(command("grade", "Grade one submission, or a class", grade)),
                       "SUBMISSION", "A folder or a zip; with --csv, a folder of them");
@@ -153,17 +207,23 @@ void addCommands(CLI::App& app, Arguments& given) {
     added->add_option("--only", given.only, "Regrade this student alone")
         ->needs(csv->excludes(json));
     added->add_option("--cache", given.cache, kCacheHelp);
+    withEdition(added, kAssumedHelp);
 
-    forLab(command("prepare", "Build the reference for grading, and test it", prepare))
-        ->add_option("--cache", given.cache, kCacheHelp);
+    added = forLab(command("prepare", "Build the reference for grading, and test it", prepare));
+    added->add_option("--cache", given.cache, kCacheHelp);
+    withEdition(added, "Prepare this edition alone");
+
     forLab(command("gradescope", "Make Gradescope's autograder zip", gradescope))
         ->add_option("ZIP", given.output, "autograder-NN.zip if not given");
-    withInput(
+
+    added = withInput(
         forLab(command("export", "Write students' own lines, for MOSS or JPlag", exportLines)),
-        "SUBMISSIONS", "A folder of hand-ins")
-        ->add_option("DIR", given.output, "Where to write them")
-        ->required();
-    forLab(command("show", "Print a lab's tasks, extension and oral questions", show));
+        "SUBMISSIONS", "A folder of hand-ins");
+    added->add_option("DIR", given.output, "Where to write them")->required();
+    withEdition(added, kAssumedHelp);
+
+    withEdition(forLab(command("show", "Print a lab's tasks, extension and oral questions", show)),
+                "The edition of the labs, if not the newest");
 }
 
 }  // namespace

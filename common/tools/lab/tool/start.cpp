@@ -2,6 +2,7 @@
 
 #include "lab/core/fences.hpp"
 #include "lab/core/lab_error.hpp"
+#include "lab/tool/carry.hpp"
 #include "lab/tool/kit.hpp"
 
 namespace eddy::lab {
@@ -28,7 +29,8 @@ void carryOver(const Workspace& earlier, Files& files, std::ostream& report) {
 
 void finishWorkspace(const Course& course, const Lab& lab, const fs::path& folder,
                      const Files& files) {
-    Workspace::record(folder, {lab.folder, course.tool(), course.overrides()}, files);
+    Workspace::record(
+        folder, {lab.folder, course.tool(), course.overrides().root(), course.edition()}, files);
     Workspace{folder}.writeCompileCommands();
     create_directories(folder / "build");
     copy_file(course.coach(), folder / "build/coach", fs::copy_options::overwrite_existing);
@@ -48,14 +50,20 @@ void startLab(const Course& course, int number, const fs::path& folder, const St
     const Files starter = starterOf(lab, solved);
 
     Files files = options.solved ? solved : starter;
-    if (options.earlier != nullptr) {
+    if (options.earlier != nullptr && options.earlier->origin().edition == course.edition()) {
         carryOver(*options.earlier, files, report);
+    } else if (options.earlier != nullptr) {
+        files = carryAcrossEditions(*options.earlier, course, number, files, report);
+        report
+            << "Your earlier work is of edition " << options.earlier->origin().edition
+            << ", and stays where it is. The course's code stands in for what was not carried.\n";
     }
     for (const auto& [path, text] : files) {
         writeFile(folder / path, text);
     }
     finishWorkspace(course, lab, folder, starter);
     report << "Lab " << twoDigits(number) << ", " << lab.title << ", is in " << folder.string()
+           << "\nIt is of edition " << course.edition() << "."
            << "\nNext: go there, read README.md and run `make check`.\n";
 }
 

@@ -23,6 +23,12 @@ void startLab(const Course& course, int number, const fs::path& folder, const St
 /// Brings the course's files into `workspace`, and keeps every line that the learner wrote.
 void updateLab(const Course& course, const Workspace& workspace, std::ostream& report);
 
+/// Whether a path from a workspace's record, which anyone can edit, is safe to act on.
+bool staysInside(const fs::path& path);
+
+/// Removes a file of `workspace`, and the folders that this leaves empty.
+void removeGiven(const Workspace& workspace, const fs::path& path);
+
 inline constexpr const char* kWorkflowFile = ".github/workflows/check.yml";
 
 /// Records that the workspace at `folder` has been given `files`, and gives it a built coach.

@@ -8,8 +8,6 @@
 namespace eddy::lab {
 namespace {
 
-using Found = std::multimap<std::string, std::string>;
-
 bool isClutter(const fs::path& name) {
     return name == "__MACOSX" || (name.string().starts_with('.') && name != ".");
 }
@@ -18,17 +16,13 @@ bool isZip(const fs::path& path) {
     return path.extension() == ".zip" || path.extension() == ".ZIP";
 }
 
-/// Which task file `path` is a copy of, or "" if none.
-std::string taskFileAt(const Lab& lab, const fs::path& path) {
-    if (std::ranges::any_of(path, isClutter)) {
-        return {};
-    }
-    for (const std::string& file : lab.taskFiles()) {
-        if (fs::path{file}.filename() == path.filename()) {
-            return file;
-        }
-    }
-    return {};
+bool isWanted(const std::set<std::string>& wanted, const fs::path& path) {
+    return std::ranges::none_of(path, isClutter) && !namesake(wanted, path).empty();
+}
+
+bool hasSources(const Found& found) {
+    return std::ranges::any_of(found,
+                               [](const auto& file) { return file.first.ends_with(".cpp"); });
 }
 
 void requireModest(const std::string& path, std::size_t size) {
@@ -37,11 +31,11 @@ void requireModest(const std::string& path, std::size_t size) {
     }
 }
 
-Found searchZip(const Lab& lab, const fs::path& zip) {
-    return readZip(zip, [&lab](const fs::path& path) { return !taskFileAt(lab, path).empty(); });
+Found searchZip(const std::set<std::string>& wanted, const fs::path& zip) {
+    return readZip(zip, [&wanted](const fs::path& path) { return isWanted(wanted, path); });
 }
 
-Found searchFolder(const Lab& lab, const fs::path& folder) {
+Found searchFolder(const std::set<std::string>& wanted, const fs::path& folder) {
     Found found;
     std::set<fs::path> zips;
     std::size_t entries = 0;
@@ -54,15 +48,15 @@ Found searchFolder(const Lab& lab, const fs::path& folder) {
         const bool isFile = is_regular_file(item->symlink_status());
         if (isClutter(path.filename())) {
             item.disable_recursion_pending();
-        } else if (isFile && !taskFileAt(lab, path).empty()) {
+        } else if (isFile && isWanted(wanted, path)) {
             requireModest(path, item->file_size());
             found.emplace(path, readFile(*item));
         } else if (isFile && isZip(path)) {
             zips.insert(path);
         }
     }
-    for (const fs::path& zip : found.empty() ? zips : std::set<fs::path>{}) {
-        for (const auto& [path, text] : searchZip(lab, folder / zip)) {
+    for (const fs::path& zip : hasSources(found) ? std::set<fs::path>{} : zips) {
+        for (const auto& [path, text] : searchZip(wanted, folder / zip)) {
             found.emplace(zip / path, text);
         }
     }
@@ -71,24 +65,38 @@ Found searchFolder(const Lab& lab, const fs::path& folder) {
 
 }  // namespace
 
-Files readSubmission(const Lab& lab, const fs::path& submission) {
+std::string namesake(const std::set<std::string>& files, const fs::path& path) {
+    const auto found = std::ranges::find_if(
+        files, [&path](const fs::path& file) { return file.filename() == path.filename(); });
+    return found == files.end() ? "" : *found;
+}
+
+Found findFiles(const std::set<std::string>& wanted, const fs::path& submission) {
     if (!is_directory(submission) && !is_regular_file(submission)) {
         throw LabError{submission.filename().string() + " is neither a folder nor a zip file"};
     }
+    Found found =
+        is_directory(submission) ? searchFolder(wanted, submission) : searchZip(wanted, submission);
+    for (auto& [path, text] : found) {
+        requireModest(path, text.size());
+        text = normalized(text);
+    }
+    return found;
+}
+
+Files readSubmission(const Lab& lab, const fs::path& submission) {
+    const std::set<std::string> wanted = lab.taskFiles();
     Files files;
     std::map<std::string, std::string> foundAt;
-    for (const auto& [path, text] :
-         is_directory(submission) ? searchFolder(lab, submission) : searchZip(lab, submission)) {
-        requireModest(path, text.size());
-        const std::string file = taskFileAt(lab, path);
+    for (const auto& [path, text] : findFiles(wanted, submission)) {
+        const std::string file = namesake(wanted, path);
         if (const auto [first, isFirst] = foundAt.emplace(file, path); !isFirst) {
             throw LabError{"there are two copies of one task file: " + first->second + " and " +
                            path};
         }
-        files[file] = normalized(text);
+        files[file] = text;
     }
     if (files.empty()) {
-        const std::set<std::string> wanted = lab.taskFiles();
         throw LabError{"it has none of lab " + twoDigits(lab.number) +
                        "'s task files: " + joined({wanted.begin(), wanted.end()}, ", ")};
     }

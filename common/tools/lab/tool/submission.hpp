@@ -4,6 +4,16 @@
 
 namespace eddy::lab {
 
+/// Contents by path in a hand-in. A zip can hold one path twice.
+using Found = std::multimap<std::string, std::string>;
+
+/// The one of `files` that has the same last name as `path`, or "" if none has.
+std::string namesake(const std::set<std::string>& files, const fs::path& path);
+
+/// Every file of a folder or a zip that is named like one of `wanted`, normalized.
+/// Throws LabError if the submission is refused.
+Found findFiles(const std::set<std::string>& wanted, const fs::path& submission);
+
 /// The lab's task files in a folder or a zip, wherever they lie in it, normalized and named by
 /// their paths in a workspace. A folder with none may hold a zip that has them.
 /// Throws LabError if the submission is refused.

@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "lab/core/fences.hpp"
+#include "lab/tool/change_edition.hpp"
 #include "lab/tool/kit.hpp"
+#include "lab/tool/shape.hpp"
 #include "lab/tool/start.hpp"
 
 namespace eddy::lab {
@@ -42,21 +44,9 @@ std::optional<std::string> updateFile(const Workspace& workspace, const std::str
            ": you and the course both changed it; the course's is beside it, as .new";
 }
 
-bool staysInside(const fs::path& path) {
-    return path.is_relative() && std::ranges::count(path, "..") == 0;
-}
-
-}  // namespace
-
-void updateLab(const Course& course, const Workspace& workspace, std::ostream& report) {
-    const Lab lab =
-        course.lab(course.labNumber(fs::path{workspace.origin().folder}.filename().string()));
+/// Within an edition a file keeps its place and its purpose, so each is updated by itself.
+void updateFiles(const Workspace& workspace, const Files& files, std::ostream& report) {
     std::map<std::string, Given> given = workspace.given();
-    Files files = starterOf(lab, solvedKit(course, lab));
-    if (given.contains(kWorkflowFile)) {
-        files[kWorkflowFile] = files.at(".eddy/check.yml");
-    }
-
     std::vector<std::string> changes;
     for (const auto& [path, fresh] : files) {
         if (const auto change = updateFile(workspace, path, given[path], fresh)) {
@@ -67,13 +57,49 @@ void updateLab(const Course& course, const Workspace& workspace, std::ostream& r
         const std::optional<std::string> own = workspace.read(path);
         if (!files.contains(path) && staysInside(path) && own &&
             Given::of(*own).whole == was.whole) {
-            fs::remove(workspace.root() / path);
+            removeGiven(workspace, path);
             changes.push_back("removed  " + path);
         }
     }
-    finishWorkspace(course, lab, workspace.root(), files);
     report << prefixed("",
                        changes.empty() ? "The workspace is up to date." : joined(changes, "\n"));
+}
+
+}  // namespace
+
+bool staysInside(const fs::path& path) {
+    return path.is_relative() && std::ranges::count(path, "..") == 0;
+}
+
+void removeGiven(const Workspace& workspace, const fs::path& path) {
+    fs::remove(workspace.root() / path);
+    const fs::path parent = path.parent_path();
+    if (!parent.empty() && is_empty(workspace.root() / parent)) {
+        removeGiven(workspace, parent);
+    }
+}
+
+void updateLab(const Course& course, const Workspace& workspace, std::ostream& report) {
+    const Lab lab = course.lab(course.labNumber(twoDigits(workspace.origin().labNumber())));
+    Files files = starterOf(lab, solvedKit(course, lab));
+    if (workspace.given().contains(kWorkflowFile)) {
+        files[kWorkflowFile] = files.at(".eddy/check.yml");
+    }
+    std::vector<std::string> summary = shapeChanges(workspace, lab, files);
+    if (course.edition() == workspace.origin().edition) {
+        updateFiles(workspace, files, report);
+    } else {
+        changeEdition(course, workspace, files, report);
+        if (summary.empty()) {
+            summary.emplace_back("No task changed shape.");
+        }
+        summary.push_back("The workspace has moved from edition " +
+                          std::to_string(workspace.origin().edition) + " to edition " +
+                          std::to_string(course.edition()) +
+                          ". Run `make check` before you hand it in.");
+    }
+    finishWorkspace(course, lab, workspace.root(), files);
+    report << prefixed("", joined(summary, "\n"));
 }
 
 }  // namespace eddy::lab

@@ -35,7 +35,7 @@ submit: coach ## Make the zip to hand in
 next: coach ## Make the next lab beside this one, on your own work or with BASE=reference
 	@$(tool) next . $${DIR:+"$$DIR"} --base "$${BASE:-own}"
 
-update: coach ## Bring in a newer course's files, and keep all that you wrote
+update: coach ## Bring in a newer course's files, and keep all that you wrote; EDITION=1 stays on that edition
 	@$(tool) update .
 
 clean: ## Delete what has been compiled
@@ -46,4 +46,4 @@ help: ## List these commands
 
 # A new workspace comes with the coach built. A clone, or a copy on another machine, builds it.
 coach:
-	@build/coach ping 2>/dev/null || { rm -f build/coach && $(build) build/coach; }
+	@build/coach ping-2 2>/dev/null || { rm -f build/coach && $(build) build/coach; }
