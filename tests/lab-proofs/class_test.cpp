@@ -58,7 +58,9 @@ TEST_CASE_FIXTURE(ProofFixture, "a class of 30 mixed hand-ins gives the right CS
     create_directory(here / "class");
     for (std::size_t i = 0; i < 30; ++i) {
         const std::string student = "étudiant " + std::to_string(10 + i);
-        handIn(here / "class" / student, kinds[i % kinds.size()].first, i % 3);
+        Files files = kinds[i % kinds.size()].first;
+        files[lab::EditionRecord::kFile] = lab::EditionRecord{course.edition(), 3}.text();
+        handIn(here / "class" / student, files, i % 3);
         expected.push_back(student + "," + kinds[i % kinds.size()].second + ",100,");
     }
     REQUIRE(tool({"grade", "3", "class", "--csv", "grades.csv", "--cache", sharedCache()}).status ==
@@ -81,6 +83,8 @@ TEST_CASE_FIXTURE(ProofFixture, "the autograder works as Gradescope lays it out,
     writeTree(root / "submission", solvedExcept(course.lab(3), [](const lab::Task& task) {
                   return task.id == "backoff";
               }));
+    writeFile(root / "submission" / lab::EditionRecord::kFile,
+              lab::EditionRecord{course.edition(), 3}.text());
     const Ran run = runIn(root, {"CXX=g++-11", "./run_autograder"});
     REQUIRE_MESSAGE(run.status == 0, run.output);
     CHECK_FALSE_MESSAGE(contains(run.output, "Building"), "setup.sh must have built the reference");

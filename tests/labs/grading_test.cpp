@@ -23,7 +23,8 @@ struct GradingFixture : LabFixture {
     }
 
     Ran grade(Lines arguments) const {
-        arguments.insert(arguments.begin(), {"grade", "0", "--cache", sharedCache()});
+        arguments.insert(arguments.begin(), {"grade", "0", "--cache", sharedCache(), "--edition",
+                                             std::to_string(course.edition())});
         return tool(arguments);
     }
 
@@ -92,7 +93,8 @@ TEST_CASE_FIXTURE(GradingFixture,
 
 TEST_CASE_FIXTURE(GradingFixture,
                   "an instructor can add a task and a hidden test, which stay secret") {
-    const std::string overrides = EDDY_SOURCE_DIR "/tests/labs/overrides";
+    const fs::path overrides = here / "overrides";
+    writeTree(currentIn(overrides), lab::readTree(EDDY_SOURCE_DIR "/tests/labs/overrides", ""));
     REQUIRE(tool({"start", "0", "lab", "--overrides", overrides}).status == 0);
     for (const auto& [path, text] : lab::readTree(here / "lab", "")) {
         CAPTURE(path);

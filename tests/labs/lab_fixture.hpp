@@ -15,6 +15,8 @@ using lab::Files;
 
 inline constexpr const char* kLabTool = EDDY_BINARY_DIR "/bin/eddy-lab";
 
+inline constexpr const char* kStored = EDDY_SOURCE_DIR "/tests/stored";
+
 struct Ran {
     int status = 0;
     std::string output;
@@ -69,6 +71,16 @@ struct LabFixture {
         const std::set<std::string> wanted = course.lab(number).taskFiles();
         std::erase_if(files, [&](const auto& file) { return !wanted.contains(file.first); });
         return files;
+    }
+
+    /// Where `overrides` has its changes to the current edition.
+    fs::path currentIn(const fs::path& overrides) const {
+        return overrides / lab::Overrides::folderName(course.edition());
+    }
+
+    /// Unpacks a workspace of tests/stored here.
+    void unpackStored(const std::string& archive) const {
+        REQUIRE(runIn(here, {"tar", "xzf", fs::path{kStored} / archive}).status == 0);
     }
 
     OpenFolder folder;

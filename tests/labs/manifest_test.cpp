@@ -6,7 +6,7 @@ namespace {
 
 struct OverridesFixture : LabFixture {
     lab::Lab labWith(const std::string& changes) const {
-        writeFile(here / "03/lab.toml", changes);
+        writeFile(currentIn(here) / "03/lab.toml", changes);
         return lab::Course{kLabTool, here}.lab(3);
     }
 

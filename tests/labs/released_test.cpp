@@ -6,10 +6,8 @@
 namespace eddy::testing {
 namespace {
 
-constexpr const char* kStored = EDDY_SOURCE_DIR "/tests/stored";
-
 TEST_CASE_FIXTURE(LabFixture, "a workspace of format 1 updates, and keeps the learner's work") {
-    REQUIRE(runIn(here, {"tar", "xzf", fs::path{kStored} / "workspace-1.tar.gz"}).status == 0);
+    unpackStored("workspace-1.tar.gz");
     const fs::path root = here / "lab-00";
     const auto answer = [&root] { return lab::fenced(readFile(root / kGreetingFile), "greeting"); };
     const std::optional<std::string> before = answer();

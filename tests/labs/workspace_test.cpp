@@ -54,6 +54,9 @@ TEST_CASE_FIXTURE(WorkspaceFixture, "a learner goes from the starter to the hand
     const std::string submitted = make({"submit"}).output;
     CHECK(contains(submitted, "added:\n  chapters/00-set-up/tests/greeting_test.cpp\nHand in"));
     CHECK(readSubmission(course.lab(0), root / "lab-00.zip") == solved(0));
+    const lab::Found record{
+        {lab::EditionRecord::kFile, lab::EditionRecord{course.edition(), 0}.text()}};
+    CHECK(lab::findFiles({lab::EditionRecord::kFile}, root / "lab-00.zip") == record);
 }
 
 TEST_CASE_FIXTURE(WorkspaceFixture, "start leaves a folder that is in use as it is") {
@@ -65,9 +68,9 @@ TEST_CASE_FIXTURE(WorkspaceFixture, "start leaves a folder that is in use as it 
 TEST_CASE_FIXTURE(WorkspaceFixture, "a workspace of a newer format is refused") {
     start(0);
     writeFile(root / "workspace.toml",
-              replaced(readFile(root / "workspace.toml"), "format = 1", "format = 2"));
-    CHECK(contains(make({"hint"}).output, "workspace.toml:1: this is format 2"));
-    CHECK(contains(tool({"update", root}).output, "workspace.toml:1: this is format 2"));
+              replaced(readFile(root / "workspace.toml"), "format = 2", "format = 3"));
+    CHECK(contains(make({"hint"}).output, "workspace.toml:1: this is format 3"));
+    CHECK(contains(tool({"update", root}).output, "workspace.toml:1: this is format 3"));
 }
 
 TEST_CASE_FIXTURE(WorkspaceFixture,
@@ -89,8 +92,9 @@ TEST_CASE_FIXTURE(WorkspaceFixture, "an update brings the course's changes, and 
     write(kGreetingFile, "greeting", "return mine;");
     const std::string before = readFile(root / kGreetingFile);
     const auto updateTo = [this](const std::string& heading) {
-        writeFile(here / "newer/00/files/src/greeting.cpp", heading + solved(0).at(kGreetingFile));
-        writeFile(here / "newer/00/files/tests/more.hpp", heading);
+        writeFile(currentIn(here / "newer") / "00/files/src/greeting.cpp",
+                  heading + solved(0).at(kGreetingFile));
+        writeFile(currentIn(here / "newer") / "00/files/tests/more.hpp", heading);
         return tool({"update", root, "--overrides", "newer"}).output;
     };
 
@@ -105,7 +109,7 @@ TEST_CASE_FIXTURE(WorkspaceFixture, "an update brings the course's changes, and 
     CHECK(readFile(root / kGreetingFile) == withHelper);
     CHECK(readFile(root / (kGreetingFile + std::string{".new"})).starts_with("// three\n"));
 
-    fs::remove(here / "newer/00/files/tests/more.hpp");
+    fs::remove(currentIn(here / "newer") / "00/files/tests/more.hpp");
     CHECK(contains(tool({"update", root}).output, "removed  chapters/00-set-up/tests/more.hpp"));
     CHECK(readFile(root / kGreetingFile) == withHelper);
 }
