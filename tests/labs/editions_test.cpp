@@ -34,7 +34,7 @@ struct EditionsFixture : LabFixture {
         return update.output;
     }
 
-    lab::LabEditions editions(int number, const fs::path& changes = "") const {
+    static lab::LabEditions editions(int number, const fs::path& changes = "") {
         return {lab::Course{kLabTool, changes}, number, std::nullopt};
     }
 
