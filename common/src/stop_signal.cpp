@@ -1,6 +1,6 @@
 #include <stdexcept>
 
-#include <eddy/detail/start_thread.hpp>
+#include <eddy/detail/thread.hpp>
 #include <eddy/stop_signal.hpp>
 
 namespace eddy {

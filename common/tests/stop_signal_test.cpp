@@ -1,4 +1,4 @@
-#include <eddy/detail/start_thread.hpp>
+#include <eddy/detail/thread.hpp>
 
 #include "testing/test.hpp"
 

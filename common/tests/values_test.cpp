@@ -2,7 +2,7 @@
 #include <memory>
 #include <thread>
 
-#include <eddy/detail/text.hpp>
+#include <eddy/detail/messages.hpp>
 #include <eddy/detail/timed_wait.hpp>
 #include <eddy/detail/unique_function.hpp>
 

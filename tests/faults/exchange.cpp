@@ -1,6 +1,6 @@
 #include "exchange.hpp"
 
-#include <eddy/detail/start_thread.hpp>
+#include <eddy/detail/thread.hpp>
 #include <eddy/detail/write_watching.hpp>
 
 #include "basic_handlers.hpp"

@@ -2,7 +2,7 @@
 
 #include <sys/eventfd.h>
 
-#include <eddy/detail/thread_name.hpp>
+#include <eddy/detail/thread.hpp>
 
 #include "echo_server.hpp"
 #include "support/peer.hpp"

@@ -41,10 +41,8 @@ void EventExecutor::execute(Task task) {
     enqueue(std::move(task), kAtOnce);
 }
 
-void EventExecutor::enqueue(Task task, TimePoint neededBy) {
-    if (!task) {
-        throw std::invalid_argument{name_ + " was given an empty task"};
-    }
+void EventExecutor::enqueue(Task&& task, TimePoint neededBy) {
+    requireCallable(task);
     if (offer(task, Refuse::IfFullOrClosed, neededBy) != Answer::Accepted) {
         requireOpen();
         throw RejectedExecutionException{name_ + " already has " +
@@ -73,6 +71,12 @@ Answer EventExecutor::offer(Task& task, Refuse refuse, TimePoint neededBy) {
     return answer;
 }
 
+void EventExecutor::requireCallable(const Task& task) const {
+    if (!task) {
+        throw std::invalid_argument{name_ + " was given an empty task"};
+    }
+}
+
 void EventExecutor::requireOpen() const {
     if (tasks_.isClosed()) {
         throw RejectedExecutionException{name_ + " has shut down"};
@@ -80,9 +84,7 @@ void EventExecutor::requireOpen() const {
 }
 
 void EventExecutor::executeAfterEventLoopIteration(Task task) {
-    if (!task) {
-        throw std::invalid_argument{name_ + " was given an empty task"};
-    }
+    requireCallable(task);
     if (inEventLoop()) {
         requireOpen();
         tailTasks_.push_back(std::move(task));
@@ -138,6 +140,21 @@ void EventExecutor::runTailTasks() {
     for (Task& task : std::exchange(tailTasks_, {})) {
         EDDY_TRACE_SPAN("tailTask");
         safeExecute(task);
+    }
+}
+
+void detail::finishBeforeShutdown(EventExecutor& executor, const Future<void>& work) {
+    const auto place = executor.workElsewhere_.insert(executor.workElsewhere_.end(), work);
+    work.addListener([&executor, place](const Future<void>&) {
+        if (executor.inEventLoop()) {  // else it has terminated
+            executor.workElsewhere_.erase(place);
+        }
+    });
+}
+
+void EventExecutor::cancelWorkElsewhere() {
+    // A copy, since each takes itself out; and again, since a listener may add more.
+    while (std::ranges::count_if(std::list{workElsewhere_}, &Future<void>::cancel) > 0) {
     }
 }
 

@@ -20,9 +20,7 @@ Future<void> EventExecutor::scheduleWithFixedDelay(Task task, Delay initialDelay
 }
 
 Future<void> EventExecutor::addTimer(Task task, Delay delay, Timer::Repeat repeat, Delay period) {
-    if (!task) {
-        throw std::invalid_argument{name_ + " was given an empty task"};
-    }
+    requireCallable(task);
     if (repeat != Timer::Repeat::Never && period.length() == Duration::zero()) {
         throw std::invalid_argument{"a repeating timer needs a period above zero"};
     }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include <eddy/detail/shutdown_hook.hpp>
 #include <eddy/detail/trace.hpp>
 #include <eddy/log.hpp>
 #include <eddy/single_thread_event_executor.hpp>
@@ -42,7 +41,7 @@ bool SingleThreadEventExecutor::closeAllAndConfirmShutdown() {
     if (std::exchange(tasksSeenTaken_, taskQueue().taken()) != taskQueue().taken()) {
         quietSince_ = now();
     }
-    const TimePoint quietEnd = shutdownHooks_.empty() ? quietPeriod.after(quietSince_) : kNever;
+    const TimePoint quietEnd = hasWorkElsewhere() ? kNever : quietPeriod.after(quietSince_);
     shutdownDue_ = std::min(quietEnd, hardDeadline);
     return now() >= shutdownDue_;
 }
@@ -70,12 +69,11 @@ void SingleThreadEventExecutor::finishRemainingWork() {
     for (int round = 0; round < kMostRounds; ++round) {
         closeAll();
         cancelTimers();
-        if (!hasTasks() && shutdownHooks_.empty()) {
-            return;
-        }
+        const bool hadTasks = hasTasks();
         runQueuedTasks(kNever);
-        while (!shutdownHooks_.empty()) {
-            shutdownHooks_.extract(shutdownHooks_.begin()).value()->run();
+        cancelWorkElsewhere();
+        if (!hadTasks && !hasTasks()) {
+            return;
         }
     }
     detail::log(LogLevel::Warning, name() + " ended with follow-up work that kept making more");

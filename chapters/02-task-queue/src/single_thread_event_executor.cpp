@@ -1,8 +1,9 @@
 // The executor's thread: how it starts, sleeps and is woken. How it ends is in shutdown.cpp.
 
 #include <algorithm>
+#include <thread>
 
-#include <eddy/detail/start_thread.hpp>
+#include <eddy/detail/thread.hpp>
 #include <eddy/detail/trace.hpp>
 #include <eddy/log.hpp>
 #include <eddy/single_thread_event_executor.hpp>

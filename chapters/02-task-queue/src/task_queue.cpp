@@ -1,4 +1,4 @@
-#include <thread>
+#include <mutex>
 
 #include <eddy/detail/task_queue.hpp>
 #include <eddy/detail/trace.hpp>
@@ -10,86 +10,56 @@ std::atomic<std::size_t> lastQueueId{0};
 
 TaskQueue::TaskQueue(std::size_t capacity) : id_{++lastQueueId}, capacity_{capacity} {}
 
-TaskQueue::~TaskQueue() {
-    while (first_) {  // in a loop, since a long list would overflow the stack
-        first_ = std::move(first_->next);
-    }
-    delete spare_.load();
-}
-
 TaskQueue::Answer TaskQueue::offer(Task& task, Refuse refuse) {
-    for (;;) {
-        const std::uint64_t tail = tail_;
-        const std::size_t offered = tail & kCount;
-        if ((tail & kClosed) != 0 && refuse != Refuse::Never) {
-            return Answer::Closed;
-        }
-        // The first test spares a queue with no limit from reading the taker's cache line.
-        if (offered >= capacity_ && size() >= capacity_ && refuse == Refuse::IfFullOrClosed) {
-            return Answer::Full;
-        }
-        if (Slot* slot = claim(tail)) {
-            EDDY_TRACE_SPAN("execute", {"queue", id_}, {"number", offered + 1}, {"queued", size()});
-            slot->task = std::move(task);
-            slot->filled.store(true, std::memory_order_release);
-            return Answer::Accepted;
-        }
+    const std::scoped_lock lock{lock_};
+    if (closed_ && refuse != Refuse::Never) {
+        return Answer::Closed;
     }
-}
-
-/// The next slot, or null if `tail_` is no longer `tail`.
-TaskQueue::Slot* TaskQueue::claim(std::uint64_t tail) {
-    if ((tail & kGrowing) != 0) {
-        std::this_thread::yield();
-        return nullptr;
+    // The first test spares a queue with no limit from reading the taker's cache line.
+    if (offered_ >= capacity_ && size() >= capacity_ && refuse == Refuse::IfFullOrClosed) {
+        return Answer::Full;
     }
-    // `last_` changes only together with `tail_`, so it is the right chunk if the swap succeeds.
-    Chunk* chunk = last_;
-    const std::size_t index = (tail & kCount) % kSlotsInAChunk;
-    if (index + 1 < kSlotsInAChunk) {
-        return tail_.compare_exchange_strong(tail, tail + 1) ? &chunk->slots[index] : nullptr;
+    EDDY_TRACE_SPAN("execute", {"queue", id_}, {"number", offered_ + 1}, {"queued", size() + 1});
+    incoming_.push_back(std::move(task));
+    ++offered_;
+    // The taker's core had this memory last. Asking for it early hides the time that it takes.
+    if (incoming_.capacity() - incoming_.size() > 8) {
+        __builtin_prefetch(&incoming_.back() + 8, /*for writing*/ 1);
     }
-
-    // Whoever claims a chunk's last slot adds the next chunk, and the others wait for that.
-    std::unique_ptr<Chunk> next{spare_.exchange(nullptr)};
-    if (!next) {
-        next = std::make_unique<Chunk>();
-    }
-    if (!tail_.compare_exchange_strong(tail, (tail + 1) | kGrowing)) {
-        return nullptr;
-    }
-    last_ = next.get();
-    chunk->next = std::move(next);
-    tail_ &= ~kGrowing;
-    return &chunk->slots[index];
+    return Answer::Accepted;
 }
 
 Task TaskQueue::poll() {
-    const std::size_t index = taken() % kSlotsInAChunk;
-    Slot& slot = first_->slots[index];
-    if (!slot.filled && size() == 0) {
-        return {};
+    if (next_ == batch_.size()) {
+        if (size() == 0) {
+            return {};
+        }
+        takeBatch();
     }
-    while (!slot.filled) {
-        std::this_thread::yield();  // it has been claimed, and is about to be filled
-    }
-    Task task = std::move(slot.task);
-    slot.filled.store(false, std::memory_order_relaxed);
     taken_.store(taken() + 1, std::memory_order_release);
-    if (index + 1 == kSlotsInAChunk) {
-        leaveChunk();
-    }
-    return task;
+    return std::move(batch_[next_++]);
 }
 
-void TaskQueue::leaveChunk() noexcept {
-    std::unique_ptr<Chunk> emptied = std::exchange(first_, std::move(first_->next));
-    delete spare_.exchange(emptied.release());
+void TaskQueue::takeBatch() {
+    // The memory goes round, so a steady flow allocates none. What a burst needed is given back.
+    constexpr std::size_t kAlwaysKept = 1024;
+    if (batch_.capacity() > kAlwaysKept && batch_.size() < batch_.capacity() / 8) {
+        batch_ = std::vector<Task>{};
+    }
+    batch_.clear();
+    next_ = 0;
+    const std::scoped_lock lock{lock_};
+    batch_.swap(incoming_);
+}
+
+void TaskQueue::close() noexcept {
+    const std::scoped_lock lock{lock_};  // so that no offer is half made
+    closed_ = true;
 }
 
 std::size_t TaskQueue::size() const noexcept {
     const std::size_t gone = taken();  // read first, so that it cannot be the larger
-    return (tail_ & kCount) - gone;
+    return offered_ - gone;
 }
 
 }  // namespace eddy::detail

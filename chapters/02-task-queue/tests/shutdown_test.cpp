@@ -56,6 +56,23 @@ TEST_CASE_FIXTURE(ShutdownFixture, "a shutdown closes the keys and cancels the t
     CHECK(outcomeOf(timer) == "CancellationException");
 }
 
+TEST_CASE_FIXTURE(ShutdownFixture, "a shutdown waits for work elsewhere, up to its timeout") {
+    const Promise<void> work{*loop};
+    work.setCancellable(true);
+    runOn(*loop, [&] { finishBeforeShutdown(*loop, work.future()); });
+    const LoopWatch watch{*loop};
+    const Future<void> ended = loop->shutdownGracefully(0s, 100s);
+    CHECK(watch.awaitSleep().value_or(0) == 100'000);
+    SUBCASE("it is done in time") {
+        work.setSuccess();
+    }
+    SUBCASE("it is not") {
+        advance(100s);
+        CHECK(outcomeOf(work.future()) == "CancellationException");
+    }
+    CHECK(outcomeOf(ended) == "success");
+}
+
 TEST_CASE_FIXTURE(ShutdownFixture, "a timeout shorter than the quiet period is refused") {
     CHECK_THROWS_AS(loop->shutdownGracefully(2s, 1s), std::invalid_argument);
     CHECK(loop->state() == State::NotStarted);

@@ -16,7 +16,7 @@ Acceptor::Acceptor(EventLoopGroup& workers, Settings settings)
                  },
                  settings_.pauseAfterError} {}
 
-SocketAddress Acceptor::listen(EventExecutor& boss, const SocketAddress& address) {
+SocketAddress Acceptor::listen(EventLoop& boss, const SocketAddress& address) {
     const Promise<void> registered{boss};
     transport_.registerChannel(boss, registered);
     ch02::resultOf(registered.future());
@@ -33,9 +33,9 @@ void Acceptor::onActive() {
 }
 
 void Acceptor::onRead(Message&& message) {
-    EventExecutor& worker = workers_->next();
+    EventLoop& worker = workers_->next();
     settings_.narrate("accept: a child, for " + worker.name());
-    message.as<std::shared_ptr<EchoChild>>()->registerChannel(worker, {});
+    message.as<std::shared_ptr<EchoChild>>()->registerChannel(worker);
 }
 
 void Acceptor::onError(const std::exception_ptr& cause) {

@@ -10,7 +10,7 @@
 namespace eddy::ch04 {
 
 /// Listens on a boss loop, and gives each connection to the next worker as an EchoChild.
-class Acceptor final : public detail::TransportListener,
+class Acceptor final : public detail::TransportOwner,
                        public std::enable_shared_from_this<Acceptor> {
 public:
     struct Settings {
@@ -22,7 +22,7 @@ public:
 
     /// Registers and binds, and returns the address once it listens. From then on the boss keeps
     /// the acceptor alive.
-    SocketAddress listen(EventExecutor& boss, const SocketAddress& address);
+    SocketAddress listen(EventLoop& boss, const SocketAddress& address);
 
 private:
     std::shared_ptr<void> keepAlive() override { return shared_from_this(); }

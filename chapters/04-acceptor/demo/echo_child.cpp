@@ -5,16 +5,14 @@ namespace eddy::ch04 {
 using Next = ch01::Echo::Next;
 
 EchoChild::EchoChild(detail::AcceptedSocket accepted, Narrator narrate)
-    : NioTransport{*this, detail::Ops::Read}, narrate_{std::move(narrate)} {
-    adopt(std::move(accepted.socket), accepted.remote);
-}
+    : NioTransport{*this, std::move(accepted)}, narrate_{std::move(narrate)} {}
 
 void EchoChild::onActive() {
     narrate_("doBeginRead: the child asks for bytes");
     beginRead();
 }
 
-void EchoChild::read() {
+void EchoChild::onReadable() {
     narrate_("the child reads");
     waitFor(echo_.onReadable(socket()));
 }

@@ -14,7 +14,7 @@ namespace eddy::ch04 {
 using Narrator = std::function<void(std::string_view step)>;
 
 /// A connection that echoes. Its protocol is welded into its transport, as chapter 05 will regret.
-class EchoChild final : public detail::TransportListener,
+class EchoChild final : public detail::TransportOwner,
                         public detail::NioTransport,
                         public std::enable_shared_from_this<EchoChild> {
 public:
@@ -26,7 +26,7 @@ private:
     void onActive() override;
     void onInactive() override { narrate_("the child is closed"); }
 
-    void read() override;
+    void onReadable() override;
     void onWritable() override { waitFor(echo_.onWritable(socket())); }
     void waitFor(ch01::Echo::Next next);
 

@@ -2,7 +2,7 @@
 #include <optional>
 #include <vector>
 
-#include <eddy/detail/thread_name.hpp>
+#include <eddy/detail/thread.hpp>
 
 #include "acceptor.hpp"
 #include "demo/app.hpp"

@@ -9,14 +9,6 @@ NioEventLoopGroup::NioEventLoopGroup(std::size_t threads, const EventLoopOptions
                          return Member{detail::Owned<NioEventLoop>{own}};
                      }} {}
 
-NioEventLoop& NioEventLoopGroup::next() noexcept {
-    return static_cast<NioEventLoop&>(EventLoopGroup::next());
-}
-
-NioEventLoop& NioEventLoopGroup::at(std::size_t index) {
-    return static_cast<NioEventLoop&>(EventLoopGroup::at(index));
-}
-
 void NioEventLoopGroup::setIoRatio(int percent) {
     for (std::size_t i = 0; i < size(); ++i) {
         at(i).setIoRatio(percent);

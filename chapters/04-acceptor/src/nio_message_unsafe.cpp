@@ -19,32 +19,41 @@ bool concernsOneConnection(const std::system_error& error) {
 
 }  // namespace
 
-NioMessageUnsafe::NioMessageUnsafe(TransportListener& listener, ChildFactory makeChild,
-                                   Duration pause)
-    : NioTransport{listener, Ops::Accept}, makeChild_{std::move(makeChild)}, pause_{pause} {
-    setOption(kSoReuseAddr, 1);  // so that a restart need not wait for the old connections to go
+NioMessageUnsafe::NioMessageUnsafe(TransportOwner& owner, ChildFactory makeChild, Duration pause)
+    : NioTransport{owner}, makeChild_{std::move(makeChild)}, pause_{pause} {
+    socket().choose(kSoReuseAddr, 1);  // so that a restart need not wait for old connections to go
+}
+
+void NioMessageUnsafe::serve(OptionRequest& request) {
+    request.serve(option::kBacklog, backlog_);
+    NioTransport::serve(request);
 }
 
 void NioMessageUnsafe::doBind(const SocketAddress& address) {
-    Socket socket = newSocket(address.family());
-    socket.bind(address);
-    socket.listen(backlog_);
-    adopt(std::move(socket));
+    Socket listening = socket().fresh(address.family());
+    listening.bind(address);
+    listening.listen(backlog_);
+    establish(listening.localAddress(), {});
+    onEveryAddress_ = address.host() == "::" || address.host().ends_with("0.0.0.0");
+    useSocket(std::move(listening));
+    updateInterest();
 }
 
-void NioMessageUnsafe::read() {
-    // lab: begin read
+void NioMessageUnsafe::onReadable() {
+    beginReadPass();
+    // lab: begin onReadable
     std::vector<Message> children;
     const std::exception_ptr error = acceptBatch(children);
     EDDY_TRACE("accept", {"channel", id()}, {"connections", children.size()});
     for (Message& child : children) {
         deliver(std::move(child));
     }
-    listener().onReadComplete();
+    owner().onReadComplete();
     if (error) {
         handleError(error);  // last, so that it cannot cost us the connections that came before it
     }
-    // lab: end read
+    // lab: end onReadable
+    endReadPass();
 }
 
 std::exception_ptr NioMessageUnsafe::acceptBatch(std::vector<Message>& children) {
@@ -52,7 +61,7 @@ std::exception_ptr NioMessageUnsafe::acceptBatch(std::vector<Message>& children)
     const std::size_t limit = continueReading() ? kMaxAcceptsPerPass : 1;
     for (std::size_t attempt = 0; attempt < limit; ++attempt) {
         try {
-            std::optional<AcceptedSocket> accepted = socket().accept();
+            std::optional<AcceptedSocket> accepted = acceptOne();
             if (!accepted) {
                 break;
             }
@@ -69,6 +78,15 @@ std::exception_ptr NioMessageUnsafe::acceptBatch(std::vector<Message>& children)
     // lab: end acceptBatch
 }
 
+std::optional<AcceptedSocket> NioMessageUnsafe::acceptOne() {
+    std::optional<AcceptedSocket> accepted = socket().accept();
+    if (accepted) {
+        // Only a listener on every address has to ask which one the peer called.
+        accepted->local = onEveryAddress_ ? accepted->socket.localAddress() : localAddress();
+    }
+    return accepted;
+}
+
 void NioMessageUnsafe::handleError(const std::exception_ptr& error) {
     // lab: begin handleError
     const bool mayPass = holds<std::system_error>(error);
@@ -76,7 +94,7 @@ void NioMessageUnsafe::handleError(const std::exception_ptr& error) {
         // The connection that we could not accept is still waiting, so the socket is still ready.
         loop()->schedule([pause = pauseReading()]() mutable { pause.release(); }, pause_);
     }
-    listener().onError(error);
+    owner().onError(error);
     if (!mayPass) {
         close({}, error);
     }

@@ -1,26 +1,38 @@
-#include <eddy/channel_exceptions.hpp>
 #include <eddy/detail/nio_transport.hpp>
 #include <eddy/detail/trace.hpp>
 #include <eddy/nio_event_loop.hpp>
 
 namespace eddy::detail {
 
-Selector& NioTransport::selector() const {
+NioTransport::NioTransport(TransportOwner& owner, AcceptedSocket accepted)
+    : Transport{owner}, socket_{std::move(accepted.socket)}, readOp_{Ops::Read} {
+    if (socket_.isOpen()) {
+        establish(accepted.local, accepted.remote);
+        EDDY_TRACE("accepted", {"channel", id()}, {"fd", socket_.fd()},
+                   {"from", accepted.remote.toString()});
+    }
+}
+
+void NioTransport::doRegister() {
     auto* nioLoop = dynamic_cast<NioEventLoop*>(loop());
     if (nioLoop == nullptr) {
         throw UnsupportedOperationException{"a socket channel needs a NioEventLoop"};
     }
-    return nioLoop->selector();
-}
-
-void NioTransport::doRegister() {
     // With no interest yet: nobody is ready for an event. From here the loop keeps us alive.
-    key_ = selector().registerKey(socket_.fd(), {listener().keepAlive(), this});
+    key_ = nioLoop->selector().registerKey(socket_.fd(), {owner().keepAlive(), this});
 }
 
-void NioTransport::doClose() {
+SelectionKey NioTransport::useSocket(Socket socket) {
+    key_.cancel();
+    socket_.use(std::move(socket));
+    doRegister();
+    return key_;
+}
+
+void NioTransport::doClose(Task done) {
     std::exchange(key_, {}).cancel();
     socket_.close();
+    done();  // the kernel has our buffers only during a call
 }
 
 void NioTransport::setWriteInterest(bool interested) {
@@ -30,8 +42,8 @@ void NioTransport::setWriteInterest(bool interested) {
 }
 
 void NioTransport::updateInterest() {
-    if (inReadPass_) {
-        changedInPass_ = true;  // a pause that ends within it should not cost two system calls
+    if (inReadPass_ || !isActive()) {
+        changedInPass_ = inReadPass_;
         return;
     }
     try {
@@ -40,54 +52,14 @@ void NioTransport::updateInterest() {
     } catch (const std::system_error&) {
         const std::exception_ptr cause = std::current_exception();
         close({}, cause);  // a socket that the loop cannot watch would hang
-        listener().onError(cause);
+        owner().onError(cause);
     }
 }
 
-void NioTransport::onReadable() {
-    inReadPass_ = true;
-    read();
+void NioTransport::endReadPass() {
     inReadPass_ = false;
     if (std::exchange(changedInPass_, false)) {
         updateInterest();
-    }
-}
-
-void NioTransport::setOption(const SocketOption& option, int value) {
-    if (socket_.isOpen()) {
-        socket_.set(option, value);
-        return;
-    }
-    std::erase_if(keptOptions_, [&](const auto& kept) { return kept.first.name == option.name; });
-    keptOptions_.emplace_front(option, value);
-}
-
-int NioTransport::option(const SocketOption& option) const {
-    if (!isOpen()) {
-        throw ClosedChannelException{};
-    }
-    return socket_.isOpen() ? socket_.get(option) : newSocket(AF_INET).get(option);
-}
-
-Socket NioTransport::newSocket(int family) const {
-    Socket socket = Socket::open(family);
-    socket.set(kTcpNoDelay, 1);  // a listener passes this on to the sockets that it accepts
-    for (const auto& [option, value] : keptOptions_) {
-        socket.set(option, value);
-    }
-    return socket;
-}
-
-void NioTransport::adopt(Socket socket, const SocketAddress& remote) {
-    establish(socket.localAddress(), remote);
-    socket_ = std::move(socket);
-    if (isRegistered()) {
-        key_.cancel();  // it had no descriptor, and served only to keep us alive
-        doRegister();
-        updateInterest();
-    } else {
-        EDDY_TRACE("accepted", {"channel", id()}, {"fd", socket_.fd()},
-                   {"from", remote.toString()});
     }
 }
 

@@ -1,33 +1,39 @@
-#include <cassert>
+// A transport's life. Whether it reads is in transport_reading.cpp.
 
-#include <eddy/channel_exceptions.hpp>
+#include <cassert>
+#include <mutex>
+
 #include <eddy/detail/trace.hpp>
 #include <eddy/detail/transport.hpp>
+#include <eddy/errors.hpp>
+#include <eddy/log.hpp>
 
 namespace eddy::detail {
 namespace {
 
-std::uint64_t nextChannelId() noexcept {
-    static std::atomic<std::uint64_t> last{0};
-    return ++last;
-}
+std::atomic<std::uint64_t> lastChannelId{0};
+
+// Guards `closePromise_` and `closed_`. It is held so briefly that one serves every transport.
+std::mutex closePromiseMutex;
 
 }  // namespace
 
-Transport::Transport(TransportListener& listener) : listener_{&listener}, id_{nextChannelId()} {}
+Transport::Transport(TransportOwner& owner) : owner_{&owner}, id_{++lastChannelId} {}
 
-void Transport::registerChannel(EventExecutor& loop, const Promise<void>& promise) {
+void Transport::registerChannel(EventLoop& loop, const Promise<void>& promise) {
     if (loop_) {
         throw std::logic_error{"a channel belongs to one loop for life"};
     }
     loop_ = loop.shared_from_this();
-    closed_.setExecutor(loop);
+    if (!closePromise_.isVoid()) {
+        closePromise_.setExecutor(loop);
+    }
     if (loop.inEventLoop()) {
         register0(promise);
         return;
     }
     try {
-        loop.execute([self = share(), promise] { self->register0(promise); });
+        loop.execute([this, alive = owner_->keepAlive(), promise] { register0(promise); });
     } catch (...) {
         failRegistration(promise, std::current_exception());
     }
@@ -44,9 +50,9 @@ void Transport::register0(const Promise<void>& promise) {
         return;
     }
     registered_ = true;
-    listener_->onRegistering();
+    owner_->onRegistering();
     promise.trySuccess();
-    listener_->onRegistered();
+    owner_->onRegistered();
     if (isActive()) {
         announceActive();  // an accepted channel is connected from birth
     }
@@ -66,9 +72,12 @@ void Transport::failRegistration(const Promise<void>& promise, const std::except
     // lab: begin failRegistration
     // No loop will ever look after this socket, and its peer would wait for ever.
     if (open_.exchange(false)) {
-        doClose();
-        closed_.trySuccess();
-        listener_->onClosed(cause);
+        doClose([this] { markClosed(); });
+        writer().failAll(cause);
+    }
+    if (promise.isVoid()) {
+        log(LogLevel::Warning, "closed channel " + std::to_string(id_) +
+                                   ", which could not be registered: " + describe(cause));
     }
     promise.tryFailure(cause);
     // lab: end failRegistration
@@ -97,6 +106,15 @@ void Transport::doBind(const SocketAddress& /*address*/) {
     throw UnsupportedOperationException{"only a server channel can bind"};
 }
 
+void Transport::connect(const SocketAddress& /*remote*/, const Promise<void>& /*promise*/) {
+    throw UnsupportedOperationException{"only a channel made by a Bootstrap can connect"};
+}
+
+Writer& Transport::writer() {
+    static Writer& cannotWrite = *new Writer;  // never destroyed, since a loop may outlive `main`
+    return cannotWrite;
+}
+
 void Transport::establish(const SocketAddress& local, const SocketAddress& remote) noexcept {
     local_ = local;
     remote_ = remote;
@@ -105,71 +123,66 @@ void Transport::establish(const SocketAddress& local, const SocketAddress& remot
 
 void Transport::announceActive() {
     announcedActive_ = true;
-    listener_->onActive();
-}
-
-void Transport::beginRead() {
-    assert(inEventLoop());
-    if (!std::exchange(readWanted_, true)) {
-        EDDY_TRACE("doBeginRead", {"channel", id_});
-        updateInterest();
-    }
-}
-
-void Transport::cancelRead() {
-    assert(inEventLoop());
-    readWanted_ = false;
-    updateInterest();
-}
-
-void Transport::deliver(Message&& message) {
-    if (!listener_->isAutoRead()) {
-        cancelRead();  // the request has been met. This comes first: the listener may ask again.
-    }
-    listener_->onRead(std::move(message));
-}
-
-ReadPause Transport::pauseReading() {
-    assert(inEventLoop());
-    ++pauses_;
-    EDDY_TRACE("pauseReading", {"channel", id_}, {"pauses", pauses_});
-    updateInterest();
-    return ReadPause{share()};
-}
-
-void Transport::resumeReading() {
-    --pauses_;
-    EDDY_TRACE("resumeReading", {"channel", id_}, {"pauses", pauses_});
-    updateInterest();
+    owner_->onActive();
 }
 
 void Transport::close(const Promise<void>& promise, const std::exception_ptr& cause) {
     assert(inEventLoop());
     // lab: begin close
-    if (!open_.exchange(false)) {
+    if (open_.exchange(false)) {
+        EDDY_TRACE_SPAN("doClose", {"channel", id_});
+        doClose([this, promise, cause] { finishClose(promise, cause); });
+    } else if (closed_) {
         promise.trySuccess();
-        return;
+    } else {
+        closeFuture().addListener([promise](const Future<void>&) { promise.trySuccess(); });
     }
-    EDDY_TRACE_SPAN("doClose", {"channel", id_});
-    doClose();
-    closed_.trySuccess();
+    // lab: end close
+    if (!closed_) {  // the kernel still has some of our buffers
+        finishBeforeShutdown(*loop_, closeFuture());
+    }
+}
+
+void Transport::finishClose(const Promise<void>& promise, const std::exception_ptr& cause) {
+    // lab: begin finishClose
+    markClosed();
     promise.trySuccess();
-    listener_->onClosed(cause);
+    writer().failAll(cause);
     if (isRegistered()) {
         // The caller may be in the middle of a callback, which must end before the next begins.
         invokeLater([this] { announceEnd(); });
     }
-    // lab: end close
+    // lab: end finishClose
 }
 
 void Transport::announceEnd() {
     // lab: begin announceEnd
     if (announcedActive_) {
-        listener_->onInactive();
+        owner_->onInactive();
     }
     registered_ = false;
-    listener_->onUnregistered();
+    owner_->onUnregistered();
     // lab: end announceEnd
+}
+
+// Nobody asks for most channels' close future, and it would be a fifth of an idle connection.
+Future<void> Transport::closeFuture() {
+    const std::scoped_lock lock{closePromiseMutex};
+    if (closePromise_.isVoid()) {
+        closePromise_ = loop_ ? Promise<void>{*loop_} : Promise<void>::unbound();
+        if (closed_) {
+            closePromise_.trySuccess();
+        }
+    }
+    return closePromise_.future();
+}
+
+void Transport::markClosed() {
+    std::unique_lock lock{closePromiseMutex};
+    closed_ = true;
+    const Promise<void> promise = closePromise_;
+    lock.unlock();  // since its listeners may ask for a close future
+    promise.trySuccess();
 }
 
 }  // namespace eddy::detail

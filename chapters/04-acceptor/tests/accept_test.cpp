@@ -6,9 +6,8 @@ namespace eddy::testing {
 namespace {
 
 /// A listening transport that notes its reports, and drops each child.
-struct NotingAcceptor final : TransportListener, std::enable_shared_from_this<NotingAcceptor> {
+struct NotingAcceptor final : TransportOwner, std::enable_shared_from_this<NotingAcceptor> {
     std::shared_ptr<void> keepAlive() override { return shared_from_this(); }
-    bool isAutoRead() const noexcept override { return autoRead; }
     void onRead(Message&& /*message*/) override { ++children; }
     void onReadComplete() override {
         reports.add("batch of " + std::to_string(std::exchange(children, 0)));
@@ -24,7 +23,6 @@ struct NotingAcceptor final : TransportListener, std::enable_shared_from_this<No
 
     Journal reports;
     int children = 0;
-    bool autoRead = true;
     bool factoryThrows = false;
     NioMessageUnsafe transport{*this, [this](AcceptedSocket s) { return makeChild(std::move(s)); }};
 };
@@ -75,7 +73,7 @@ TEST_CASE_FIXTURE(AcceptFixture, "a batch ends as soon as the backlog is empty")
 }
 
 TEST_CASE_FIXTURE(AcceptFixture, "with autoRead off, one request accepts one connection") {
-    acceptor->autoRead = false;
+    acceptor->transport.setAutoRead(false);
     CHECK(accept(3) == Lines{"batch of 1"});
 }
 
@@ -110,6 +108,30 @@ TEST_CASE_FIXTURE(AcceptFixture, "an error that is not the system's closes the l
 }
 
 TEST_SUITE_END();
+
+TEST_CASE("a child's local address is the one that its peer called") {
+    struct Noting final : TransportOwner, std::enable_shared_from_this<Noting> {
+        std::shared_ptr<void> keepAlive() override { return shared_from_this(); }
+        void onRead(Message&& child) override { locals.add(child.as<SocketAddress>().toString()); }
+
+        Journal locals;
+        NioMessageUnsafe transport{*this, [](const AcceptedSocket& child) { return child.local; }};
+    };
+    NioEventLoopGroup boss{1};
+    for (const char* host : {"127.0.0.1", "0.0.0.0"}) {
+        const auto owner = std::make_shared<Noting>();
+        runOn(boss.at(0), [&] {
+            owner->transport.registerChannel(boss.at(0));
+            owner->transport.bind(SocketAddress::parse(host, 0).value(), {});
+            owner->transport.beginRead();
+        });
+        const auto called =
+            SocketAddress::parse("127.0.0.1", owner->transport.localAddress().port());
+        const Peer peer{called.value()};
+        owner->locals.await(":");
+        CHECK(owner->locals.take() == Lines{called->toString()});
+    }
+}
 
 }  // namespace
 }  // namespace eddy::testing

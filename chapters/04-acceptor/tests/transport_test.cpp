@@ -5,12 +5,13 @@
 namespace eddy::testing {
 namespace {
 
-/// A transport with no socket, which is its own listener and notes every step.
-struct FakeTransport final : TransportListener,
+/// A transport with no socket, which is its own owner and writer, and notes every step.
+struct FakeTransport final : TransportOwner,
+                             Writer,
                              Transport,
                              std::enable_shared_from_this<FakeTransport> {
     explicit FakeTransport(Journal& journal)
-        : Transport{static_cast<TransportListener&>(*this)}, steps{&journal} {}
+        : Transport{static_cast<TransportOwner&>(*this)}, steps{&journal} {}
     void connectFromBirth() { establish({}, {}); }
 
     void doRegister() override {
@@ -20,19 +21,28 @@ struct FakeTransport final : TransportListener,
         }
     }
     void doBind(const SocketAddress& address) override { establish(address, {}); }
-    void doClose() override { steps->add("doClose"); }
-    void updateInterest() override {}
+    void doClose(Task done) override {
+        steps->add("doClose");
+        finishClosing = std::move(done);
+        if (!closesLater) {
+            finishClosing();
+        }
+    }
+    void updateReading() override {}
+    Writer& writer() noexcept override { return *this; }
 
     std::shared_ptr<void> keepAlive() override { return shared_from_this(); }
     void onRegistering() override { steps->add("onRegistering"); }
     void onRegistered() override { steps->add("onRegistered"); }
     void onActive() override { steps->add("onActive"); }
-    void onClosed(const std::exception_ptr& /*cause*/) override { steps->add("onClosed"); }
+    void failAll(const std::exception_ptr& /*cause*/) override { steps->add("failAll"); }
     void onInactive() override { steps->add("onInactive"); }
     void onUnregistered() override { steps->add("onUnregistered"); }
 
     Journal* steps;
     bool failToRegister = false;
+    bool closesLater = false;
+    Task finishClosing;
 };
 
 struct TransportFixture : HandFixture {
@@ -72,15 +82,22 @@ TEST_CASE_FIXTURE(TransportFixture, "a listener turns active only in a task afte
 TEST_CASE_FIXTURE(TransportFixture, "a failed registration closes the socket, with no events") {
     transport->failToRegister = true;
     transport->registerChannel(*executor, watched("promise"));
-    CHECK(after(0s) == Lines{"doRegister", "doClose", "onClosed", "promise Boom"});
+    CHECK(after(0s) == Lines{"doRegister", "doClose", "failAll", "promise Boom"});
     CHECK(transport->closeFuture().isSuccess());
     CHECK_FALSE(transport->isRegistered());
+}
+
+TEST_CASE_FIXTURE(TransportFixture, "a failed registration that has no promise is logged") {
+    const LogCapture log;
+    transport->failToRegister = true;
+    transport->registerChannel(*executor);
+    CHECK(log.count("boom") == 1);
 }
 
 TEST_CASE_FIXTURE(TransportFixture, "a loop that is shutting down takes no new channel") {
     executor->beginShutdown();
     transport->registerChannel(*executor, watched("promise"));
-    CHECK(after(0s) == Lines{"doClose", "onClosed", "promise RejectedExecutionException"});
+    CHECK(after(0s) == Lines{"doClose", "failAll", "promise RejectedExecutionException"});
 }
 
 TEST_SUITE_END();
@@ -93,7 +110,7 @@ TEST_CASE_FIXTURE(TransportFixture, "a close is at once, and its events come in 
     transport->closeFuture().addListener([this](const auto&) { events.add("closeFuture"); });
     transport->close(watched("promise"));
     CHECK_FALSE(transport->isOpen());
-    CHECK(events.take() == Lines{"doClose", "closeFuture", "promise success", "onClosed"});
+    CHECK(events.take() == Lines{"doClose", "closeFuture", "promise success", "failAll"});
     CHECK(after(0s) == Lines{"onInactive", "onUnregistered"});
 }
 
@@ -104,18 +121,32 @@ TEST_CASE_FIXTURE(TransportFixture, "closing again succeeds, even from inside th
         [this](const auto&) { transport->close(watched("again")); });
     transport->close();
     CHECK(after(0s) ==
-          Lines{"doClose", "again success", "onClosed", "onInactive", "onUnregistered"});
+          Lines{"doClose", "again success", "failAll", "onInactive", "onUnregistered"});
+}
+
+TEST_CASE_FIXTURE(TransportFixture, "a close that finishes later fails no write until then") {
+    transport->connectFromBirth();
+    transport->closesLater = true;
+    registerQuietly();
+    transport->close(watched("promise"));
+    transport->close(watched("again"));
+    CHECK_FALSE(transport->isOpen());
+    CHECK_MESSAGE(after(0s) == Lines{"doClose"}, "the kernel may still be using the buffers");
+    CHECK_FALSE(transport->closeFuture().isDone());
+    transport->finishClosing();
+    CHECK(after(0s) ==
+          Lines{"again success", "promise success", "failAll", "onInactive", "onUnregistered"});
 }
 
 TEST_CASE_FIXTURE(TransportFixture, "a channel is told only of the end of what had begun") {
     SUBCASE("never active") {
         registerQuietly();
         transport->close();
-        CHECK(after(0s) == Lines{"doClose", "onClosed", "onUnregistered"});
+        CHECK(after(0s) == Lines{"doClose", "failAll", "onUnregistered"});
     }
     SUBCASE("never registered") {
         transport->close();
-        CHECK(after(0s) == Lines{"doClose", "onClosed"});
+        CHECK(after(0s) == Lines{"doClose", "failAll"});
     }
 }
 

@@ -1,4 +1,4 @@
-#include <eddy/detail/text.hpp>
+#include <eddy/detail/messages.hpp>
 #include <eddy/logging_handler.hpp>
 
 #include "acceptor.hpp"

@@ -1,6 +1,5 @@
 #include "plain_writer.hpp"
 
-#include <eddy/detail/handler_errors.hpp>
 #include <eddy/detail/messages.hpp>
 
 namespace eddy::ch05 {
@@ -45,7 +44,7 @@ bool PlainWriter::sendFirst() {
 void PlainWriter::failAll(const std::exception_ptr& cause) {
     flushed_.splice(flushed_.end(), unflushed_);
     for (const Entry& entry : std::exchange(flushed_, {})) {
-        detail::failOperation(*channel_, entry.promise, cause);
+        transport_->owner().onWriteFailed(entry.promise, orClosed(cause));
     }
 }
 

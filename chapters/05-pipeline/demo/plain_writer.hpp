@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <list>
 
-#include <eddy/channel.hpp>
 #include <eddy/detail/nio_transport.hpp>
 
 namespace eddy::ch05 {
@@ -12,13 +11,14 @@ namespace eddy::ch05 {
 /// does: right for an echo, and wrong for much else. Chapter 07 replaces it.
 class PlainWriter final : public detail::Writer {
 public:
-    PlainWriter(Channel& channel, detail::NioTransport& transport) noexcept
-        : channel_{&channel}, transport_{&transport} {}
+    explicit PlainWriter(detail::NioTransport& transport) noexcept : transport_{&transport} {}
 
     void write(Message&& message, const Promise<void>& promise) override;
     void flush() override;
-    void onWritable() override { sendFlushed(); }
     void failAll(const std::exception_ptr& cause) override;
+
+    /// Sends until nothing is left or the socket is full.
+    void sendFlushed();
 
 private:
     struct Entry {
@@ -26,10 +26,8 @@ private:
         Promise<void> promise;
     };
 
-    void sendFlushed();
     bool sendFirst();
 
-    Channel* channel_;
     detail::NioTransport* transport_;
     std::list<Entry> unflushed_;
     std::list<Entry> flushed_;

@@ -1,31 +1,10 @@
 #include <eddy/channel.hpp>
-#include <eddy/detail/handler_errors.hpp>
 #include <eddy/log.hpp>
 
 namespace eddy {
 
-namespace {
-
-/// The context of the head or the tail. Those two are part of the channel, so it does not own them.
-template <typename End>
-std::shared_ptr<ChannelHandlerContext> contextOfEnd(ChannelHandlerContext::Key key,
-                                                    Channel& channel, End& end) {
-    static const auto& name = *new std::string{End::kName};  // kept for ever, as first names are
-    detail::NewHandler handler{std::shared_ptr<End>{std::shared_ptr<void>{}, &end}};
-    handler.firstName = &name;
-    return std::make_shared<ChannelHandlerContext>(key, channel, std::string{}, std::move(handler));
-}
-
-}  // namespace
-
-Channel::Channel()
-    : ChannelOutboundInvoker{nullptr},
-      pipeline_{contextOfEnd({}, *this, head_), contextOfEnd({}, *this, tail_)} {
-    startFrom(*pipeline_.tail_);
-}
-
-EventExecutor& Channel::eventLoop() const {
-    EventExecutor* loop = parts_.transport->loop();
+EventLoop& Channel::eventLoop() const {
+    EventLoop* loop = transport_->loop();
     if (loop == nullptr) {
         throw std::logic_error{"the channel has not been registered with a loop"};
     }
@@ -38,69 +17,83 @@ ChannelFuture Channel::shutdownOutput(const ChannelPromise& promise) {
             if (!isActive()) {
                 throw ClosedChannelException{"the channel is not connected"};
             }
-            parts_.writer->shutdownOutput(promise);
+            writer_->shutdownOutput(promise);
         } catch (...) {
-            detail::failOperation(*this, promise, std::current_exception());
+            onWriteFailed(promise, std::current_exception());
         }
     };
     if (inEventLoop()) {
         shutDown();
-    } else if (!parts_.transport->invokeLater(shutDown)) {
+    } else if (!transport_->invokeLater(shutDown)) {
         promise.tryFailure(ClosedChannelException{});
     }
     return promise.future();
 }
 
 void Channel::setAutoRead(bool on) {
-    if (autoRead_.exchange(on) == on) {
-        return;
-    }
-    if (on) {
+    if (transport_->setAutoRead(on) && on) {
         read();
-    } else if (inEventLoop()) {
-        parts_.transport->cancelRead();
-    } else {
-        parts_.transport->invokeLater([this] {
-            if (!isAutoRead()) {  // the loop may have turned it on again since
-                parts_.transport->cancelRead();
-            }
-        });
     }
 }
 
-void Channel::applyOption(std::string_view name, Task set) {
-    if (!inEventLoop()) {
-        parts_.transport->invokeLater([this, name, set = std::move(set)]() mutable {
-            try {
-                applyOption(name, std::move(set));
-            } catch (...) {
-                pipeline_.fireExceptionCaught(std::current_exception());
-            }
-        });
-        return;
-    }
-    try {
-        set();
-    } catch (const std::invalid_argument& mistake) {
-        throw std::invalid_argument{"cannot set option::" + std::string{name} + ": " +
-                                    mistake.what()};
-    }
-}
-
-Message& Channel::attribute(const std::string& name, Message&& initial) {
-    for (auto& [key, value] : attributes_) {
-        if (key == name) {
-            return value;
+void Channel::changeLater(Task change) {
+    transport_->invokeLater([this, change = std::move(change)]() mutable {
+        try {
+            change();
+        } catch (...) {
+            pipeline_.fireExceptionCaught(std::current_exception());
         }
-    }
-    return attributes_.emplace_front(name, std::move(initial)).second;
+    });
 }
 
-void Channel::clearAttributesLater() {
-    // Two channels that name each other in attributes would otherwise never be freed.
-    if (!attributes_.empty()) {
-        parts_.transport->invokeLater([this] { std::exchange(attributes_, {}); });
+void Channel::serve(detail::OptionRequest& request) {
+    assert(inEventLoop());
+    request.serve(
+        option::kAutoRead, [this] { return isAutoRead(); }, [this](bool on) { setAutoRead(on); });
+    transport_->serve(request);
+    request.requireServed();
+}
+
+void Channel::onActive() {
+    pipeline_.fireChannelActive();
+    readIfAutoRead();
+}
+
+void Channel::onReadComplete() {
+    pipeline_.fireChannelReadComplete();
+    readIfAutoRead();
+}
+
+void Channel::readIfAutoRead() {
+    if (isAutoRead()) {
+        read();  // from the tail, so that every outbound handler has its say
     }
+}
+
+void Channel::onWriteFailed(const Promise<void>& promise, const std::exception_ptr& cause) {
+    if (!promise.isVoid()) {
+        if (!promise.tryFailure(cause) && !promise.future().isCancelled()) {
+            detail::log(LogLevel::Warning,
+                        "an operation failed after its promise had completed: " + describe(cause));
+        }
+    } else if (!inEventLoop()) {
+        transport_->invokeLater([this, cause] { onWriteFailed({}, cause); });
+    } else if (!failureReported_ && isRegistered()) {
+        // An exceptionCaught that writes must not set off another, and a closed channel's
+        // thousand failed writes are one piece of news.
+        const bool wasOpen = isOpen();
+        failureReported_ = true;
+        pipeline_.fireExceptionCaught(cause);
+        failureReported_ = !wasOpen;
+    } else if (isOpen()) {
+        detail::log(LogLevel::Warning,
+                    "a write failed and no handler could be told: " + describe(cause));
+    }
+}
+
+void Channel::onUnregistered() {
+    pipeline_.fireChannelUnregistered();
+    pipeline_.destroy();
 }
 
 void Channel::onUnhandledException(const std::exception_ptr& cause) {

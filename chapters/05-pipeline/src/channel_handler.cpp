@@ -3,10 +3,6 @@
 
 namespace eddy {
 
-void ChannelHandler::handlerAdded(ChannelHandlerContext& /*ctx*/) {}
-
-void ChannelHandler::handlerRemoved(ChannelHandlerContext& /*ctx*/) {}
-
 void ChannelHandler::channelRegistered(ChannelHandlerContext& ctx) {
     ctx.fireChannelRegistered();
 }

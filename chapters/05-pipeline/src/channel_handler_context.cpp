@@ -3,20 +3,15 @@
 
 namespace eddy {
 
-ChannelHandlerContext::ChannelHandlerContext(Key /*key*/, Channel& channel, std::string name,
-                                             detail::NewHandler handler)
+ChannelHandlerContext::ChannelHandlerContext(Channel& channel, ChannelHandler& receiver,
+                                             detail::NewHandler&& handler)
     : ChannelInboundInvoker{this},
       ChannelOutboundInvoker{this},
-      overridden_{handler.mask},
+      overridden_{handler.mask & detail::kAllEvents},
       channel_{&channel},
-      receiver_{handler.handler.get()},
+      receiver_{&receiver},
       handler_{std::move(handler.handler)},
-      name_{handler.firstName} {
-    if (!name.empty()) {
-        extras_ = std::make_unique<Extras>(Extras{.name = std::move(name)});
-        name_ = &extras_->name;
-    }
-}
+      name_{std::move(handler.name)} {}
 
 ChannelPipeline& ChannelHandlerContext::pipeline() const noexcept {
     return channel_->pipeline();
@@ -26,45 +21,31 @@ ByteBufAllocator& ChannelHandlerContext::alloc() const noexcept {
     return channel_->alloc();
 }
 
-EventExecutor& ChannelHandlerContext::loop() const {
+EventExecutor& ChannelHandlerContext::executor() const {
     return channel_->eventLoop();
 }
 
-EventExecutor& ChannelHandlerContext::executor() const {
-    return extras_ && extras_->executor ? *extras_->executor : loop();
+ContextHandle ChannelHandlerContext::handle() {
+    return {channel_->shared_from_this(), detail::ContextPtr{this}};
 }
 
-ContextHandle ChannelHandlerContext::handle() {
-    return {channel_->shared_from_this(), shared_from_this()};
+void ChannelHandlerContext::linkAfter(ChannelHandlerContext& prev) {
+    next_ = std::exchange(prev.next_, detail::ContextPtr{this});
+    prev_ = std::exchange(next_->prev_, detail::ContextPtr{this});
+}
+
+void ChannelHandlerContext::unlink(ChannelHandlerContext* heir) {
+    prev_->next_ = next_;
+    next_->prev_ = prev_;
+    mask_ = 0;  // another removed context may still lead here
+    if (heir != nullptr) {
+        prev_ = next_ = detail::ContextPtr{heir};
+    }
 }
 
 void ChannelHandlerContext::handleCurrentException(detail::Event event) noexcept {
     // A handler that has had handlerRemoved gets no more callbacks, not even this one.
     detail::routeCurrentException(*this, isRemoved() ? nullptr : receiver_, event);
-}
-
-void ChannelHandlerContext::useStandIn(std::shared_ptr<detail::StandIn> standIn) {
-    if (!extras_) {
-        extras_ = std::make_unique<Extras>();
-    }
-    receiver_ = standIn.get();
-    extras_->executor = standIn->executor();
-    extras_->standIn = std::move(standIn);
-    // An event that skipped the stand-in would overtake the others that are going its way.
-    for (const detail::EventMask direction : {detail::kInboundEvents, detail::kOutboundEvents}) {
-        if ((overridden_ & direction) != 0) {
-            overridden_ |= direction;
-        }
-    }
-}
-
-void ChannelHandlerContext::releaseHandler() noexcept {
-    // Handles may keep the context for long. The handler goes now, and on the loop.
-    receiver_ = nullptr;
-    if (extras_) {
-        extras_->standIn = nullptr;
-    }
-    handler_ = nullptr;
 }
 
 }  // namespace eddy

@@ -8,34 +8,19 @@ namespace eddy {
 
 using detail::NewHandler;
 
-ChannelPipeline::ChannelPipeline(Node head, Node tail)
-    : ChannelInboundInvoker{head.get()},
-      ChannelOutboundInvoker{tail.get()},
-      head_{std::move(head)},
-      tail_{std::move(tail)} {
-    head_->next_ = tail_;
-    tail_->prev_ = head_;
-    head_->mask_ = detail::kOutboundEvents;
-    tail_->mask_ = detail::kInboundEvents;
-}
-
 ChannelPipeline::~ChannelPipeline() {
     // Neighbours own each other, so the links have to be cut.
-    for (Node node = head_; node; node = std::exchange(node->next_, nullptr)) {
-        node->prev_ = nullptr;
+    for (Node node{&head_}; node.get() != nullptr; node = std::exchange(node->next_, {})) {
+        node->prev_ = {};
     }
 }
 
 /// Makes a change on the channel's loop, the one thread that touches the links.
 template <typename Edit>
-ChannelPipeline& ChannelPipeline::edit(Edit change) {
+ChannelPipeline& ChannelPipeline::edit(Edit&& change) {
     if (!channel().inEventLoop()) {
-        head_->hopToLoop([this, change = std::move(change)](ChannelHandlerContext&) mutable {
-            try {
-                edit(std::move(change));
-            } catch (...) {
-                fireExceptionCaught(std::current_exception());
-            }
+        channel().changeLater([this, change = std::forward<Edit>(change)]() mutable {
+            edit(std::forward<Edit>(change));
         });
     } else if (stage_ != Stage::Destroyed) {
         change();
@@ -43,58 +28,55 @@ ChannelPipeline& ChannelPipeline::edit(Edit change) {
     return *this;
 }
 
-ChannelPipeline& ChannelPipeline::addFirst(std::string name, NewHandler handler) {
-    return edit([this, name = std::move(name), handler = std::move(handler)]() mutable {
-        insertAfter(head_, newNode(std::move(name), std::move(handler)));
+/// Adds a handler behind the context that `findPlace` returns when the time comes.
+template <typename FindPlace>
+ChannelPipeline& ChannelPipeline::add(std::string&& name, NewHandler&& handler,
+                                      FindPlace findPlace) {
+    return edit([this, name = std::move(name), handler = std::move(handler),
+                 place = std::move(findPlace)]() mutable {
+        ChannelHandlerContext& prev = *place();
+        admit(std::move(name), handler);
+        insertAfter(prev, newNode(std::move(handler)));
     });
 }
 
+ChannelPipeline& ChannelPipeline::addFirst(std::string name, NewHandler handler) {
+    return add(std::move(name), std::move(handler), [this] { return &head_; });
+}
+
 ChannelPipeline& ChannelPipeline::addLast(std::string name, NewHandler handler) {
-    return edit([this, name = std::move(name), handler = std::move(handler)]() mutable {
-        insertAfter(tail_->prev_, newNode(std::move(name), std::move(handler)));
-    });
+    return add(std::move(name), std::move(handler), [this] { return tail_.prev_.get(); });
 }
 
 ChannelPipeline& ChannelPipeline::addBefore(std::string base, std::string name,
                                             NewHandler handler) {
-    return edit([this, base = std::move(base), name = std::move(name),
-                 handler = std::move(handler)]() mutable {
-        const Node next = require(base);
-        insertAfter(next->prev_, newNode(std::move(name), std::move(handler)));
-    });
+    return add(std::move(name), std::move(handler),
+               [this, base = std::move(base)] { return require(base).prev_.get(); });
 }
 
 ChannelPipeline& ChannelPipeline::addAfter(std::string base, std::string name, NewHandler handler) {
-    return edit([this, base = std::move(base), name = std::move(name),
-                 handler = std::move(handler)]() mutable {
-        const Node prev = require(base);
-        insertAfter(prev, newNode(std::move(name), std::move(handler)));
-    });
-}
-
-ChannelPipeline& ChannelPipeline::addLast(const detail::HandlerHost& group, NewHandler handler) {
-    return addLast(group, {}, std::move(handler));
+    return add(std::move(name), std::move(handler),
+               [this, base = std::move(base)] { return &require(base); });
 }
 
 ChannelPipeline& ChannelPipeline::addLast(const detail::HandlerHost& group, std::string name,
                                           NewHandler handler) {
-    return edit([this, makeStandIn = group.standInFactory(), name = std::move(name),
+    return edit([this, makeContext = group.contextFactory(), name = std::move(name),
                  handler = std::move(handler)]() mutable {
-        const Node node = newNode(std::move(name), std::move(handler));
-        node->useStandIn(makeStandIn(channel(), node->handler_));
-        insertAfter(tail_->prev_, node);
+        admit(std::move(name), handler);
+        insertAfter(*tail_.prev_, makeContext(channel(), std::move(handler)));
     });
 }
 
 ChannelPipeline& ChannelPipeline::remove(std::string name) {
-    return edit([this, name = std::move(name)] { removeNode(require(name)); });
+    return edit([this, name = std::move(name)] { removeNode(Node{&require(name)}); });
 }
 
 ChannelPipeline& ChannelPipeline::remove(const ChannelHandler& handler) {
     return edit([this, wanted = &handler] {
-        for (const Node& node : nodes()) {
-            if (node->handler_.get() == wanted) {
-                removeNode(node);
+        for (auto* node = head_.next_.get(); node != &tail_; node = node->next_.get()) {
+            if (node->handler_.get() == wanted && !node->isRemoved()) {
+                removeNode(Node{node});
                 return;
             }
         }
@@ -106,9 +88,9 @@ ChannelPipeline& ChannelPipeline::replace(std::string oldName, std::string newNa
                                           NewHandler handler) {
     return edit([this, oldName = std::move(oldName), newName = std::move(newName),
                  handler = std::move(handler)]() mutable {
-        const Node old = require(oldName);
-        const Node fresh = newNode(std::move(newName), std::move(handler), old);
-        replaceNode(old, fresh);
+        ChannelHandlerContext& old = require(oldName);
+        admit(std::move(newName), handler, &old);
+        replaceNode(Node{&old}, newNode(std::move(handler)));
     });
 }
 
@@ -125,38 +107,41 @@ std::vector<ChannelPipeline::Node> ChannelPipeline::nodes() const {
     constexpr std::size_t kUsualLength = 8;
     std::vector<Node> all;
     all.reserve(kUsualLength);
-    for (const Node* node = &head_->next_; *node != tail_; node = &(*node)->next_) {
-        if (!(*node)->isRemoved()) {
-            all.push_back(*node);
+    for (auto* node = head_.next_.get(); node != &tail_; node = node->next_.get()) {
+        if (!node->isRemoved()) {
+            all.emplace_back(node);
         }
     }
     return all;
 }
 
-ChannelPipeline::Node ChannelPipeline::find(std::string_view name) const {
-    for (const Node* node = &head_->next_; *node != tail_; node = &(*node)->next_) {
-        if ((*node)->name() == name && !(*node)->isRemoved()) {
-            return *node;
+ChannelHandlerContext* ChannelPipeline::find(std::string_view name) const {
+    for (auto* node = head_.next_.get(); node != &tail_; node = node->next_.get()) {
+        if (node->name() == name && !node->isRemoved()) {
+            return node;
         }
     }
     return nullptr;
 }
 
-ChannelPipeline::Node ChannelPipeline::require(std::string_view name) const {
-    Node node = find(name);
-    if (!node) {
+ChannelHandlerContext& ChannelPipeline::require(std::string_view name) const {
+    ChannelHandlerContext* node = find(name);
+    if (node == nullptr) {
         throw std::invalid_argument{"the pipeline has no handler named " + std::string{name}};
     }
-    return node;
+    return *node;
 }
 
-ChannelPipeline::Node ChannelPipeline::newNode(std::string name, NewHandler handler,
-                                               const Node& replaced) const {
+/// Gives `handler` a name that is free, and checks that it may be added. It throws if not.
+void ChannelPipeline::admit(std::string&& name, NewHandler& handler,
+                            const ChannelHandlerContext* replaced) const {
     if (name.empty()) {
-        for (int number = 1; find(name.empty() ? *handler.firstName : name); ++number) {
-            name = detail::typeName(handler.type()) + "#" + std::to_string(number);
+        for (int number = 1; find(handler.name->text) != nullptr; ++number) {
+            handler.name = detail::numberedName(handler.type(), number);
         }
-    } else if (const Node namesake = find(name); namesake && namesake != replaced) {
+    } else if (const auto* namesake = find(name); namesake == nullptr || namesake == replaced) {
+        handler.name = detail::makeName(std::move(name));
+    } else {
         throw std::invalid_argument{"the pipeline already has a handler named " + name};
     }
     if (!handler.handler->isSharable() && handler.handler->added_.exchange(true)) {
@@ -164,22 +149,10 @@ ChannelPipeline::Node ChannelPipeline::newNode(std::string name, NewHandler hand
                                     " is not sharable and has been "
                                     "added before; make a new one for each channel"};
     }
-    return std::make_shared<ChannelHandlerContext>(ChannelHandlerContext::Key{}, channel(),
-                                                   std::move(name), std::move(handler));
 }
 
-void ChannelPipeline::linkAfter(const Node& prev, const Node& node) {
-    node->prev_ = prev;
-    node->next_ = node->prev_->next_;
-    node->prev_->next_ = node;
-    node->next_->prev_ = node;
-}
-
-void ChannelPipeline::unlink(const Node& node) {
-    // The node keeps its own links, so that its handler can still pass an event on.
-    node->prev_->next_ = node->next_;
-    node->next_->prev_ = node->prev_;
-    node->mask_ = 0;
+ChannelPipeline::Node ChannelPipeline::newNode(NewHandler&& handler) const {
+    return Node{new ChannelHandlerContext{channel(), *handler.handler, std::move(handler)}};
 }
 
 }  // namespace eddy

@@ -3,25 +3,25 @@
 namespace eddy::detail {
 
 void ChannelRecipe::setInitializer(ChannelInitializer::Function initChannel) {
-    initializer_ = std::make_shared<ChannelInitializer>(std::move(initChannel));
+    initializer_.emplace(std::make_shared<ChannelInitializer>(std::move(initChannel)),
+                         makeName("initializer"));
 }
 
 void ChannelRecipe::applyTo(Channel& channel) const {
     if (initializer_) {
-        channel.pipeline().addLast("initializer", initializer_);
+        channel.pipeline().addLast(*initializer_);
     }
     for (const auto& step : steps_) {
         step(channel);
     }
 }
 
-void ChannelRecipe::launch(const ChannelPromise& promise, EventExecutor& loop,
-                           Task operation) const {
+void ChannelRecipe::launch(const ChannelPromise& promise, EventLoop& loop, Task operation) const {
     const std::shared_ptr<Channel> channel = promise.future().channel();
     try {
         applyTo(*channel);
     } catch (...) {
-        channel->unsafe().transport->close();
+        channel->unsafe().close();
         promise.tryFailure(std::current_exception());
         return;
     }
@@ -34,7 +34,7 @@ void ChannelRecipe::launch(const ChannelPromise& promise, EventExecutor& loop,
                 promise.tryFailure(result.cause());
             }
         });
-    channel->unsafe().transport->registerChannel(loop, registered);
+    channel->unsafe().registerChannel(loop, registered);
 }
 
 }  // namespace eddy::detail

@@ -1,6 +1,5 @@
+#include <eddy/detail/embedded_parts.hpp>
 #include <eddy/embedded_channel.hpp>
-
-#include "embedded_parts.hpp"
 
 namespace eddy {
 namespace detail {
@@ -8,15 +7,9 @@ namespace detail {
 /// The Channel inside an EmbeddedChannel. It keeps what reaches the tail.
 class EmbeddedCore final : public Channel {
 public:
-    EmbeddedCore() {
-        unsafe().transport = std::make_unique<EmbeddedTransport>(head());
-        unsafe().writer = std::make_unique<EmbeddedWriter>(*this);
-    }
+    EmbeddedCore() : Channel{std::in_place_type<EmbeddedTransport>} {}
 
-    EmbeddedEventLoop& loop() noexcept { return *loop_; }
-    Transport& transport() noexcept { return *unsafe().transport; }
-    EmbeddedWriter& writer() noexcept { return static_cast<EmbeddedWriter&>(*unsafe().writer); }
-    std::deque<Message>& received() noexcept { return received_; }
+    EmbeddedWriter& writer() noexcept { return static_cast<EmbeddedTransport&>(unsafe()).writer(); }
 
     void requireOpen() const {
         if (!isOpen()) {
@@ -30,8 +23,11 @@ public:
         }
     }
 
+    const std::shared_ptr<EmbeddedEventLoop> loop = std::make_shared<EmbeddedEventLoop>();
+    std::deque<Message> received;
+
 private:
-    void onUnhandledMessage(Message&& message) override { received_.push_back(std::move(message)); }
+    void onUnhandledMessage(Message&& message) override { received.push_back(std::move(message)); }
 
     void onUnhandledException(const std::exception_ptr& cause) override {
         if (unhandled_) {
@@ -41,37 +37,22 @@ private:
         }
     }
 
-    const std::shared_ptr<EmbeddedEventLoop> loop_ = std::make_shared<EmbeddedEventLoop>();
-    std::deque<Message> received_;
     std::exception_ptr unhandled_;
 };
 
 }  // namespace detail
 
-namespace {
-
-std::optional<Message> takeFirst(std::deque<Message>& messages) {
-    if (messages.empty()) {
-        return std::nullopt;
-    }
-    Message first = std::move(messages.front());
-    messages.pop_front();
-    return std::optional<Message>{std::in_place, std::move(first)};
-}
-
-}  // namespace
-
 std::shared_ptr<detail::EmbeddedCore> EmbeddedChannel::makeCore() {
     // Handlers may hold shares of the channel. When ours goes, it ends as a real one would.
     const auto core = std::make_shared<detail::EmbeddedCore>();
     return {core.get(), [core](detail::EmbeddedCore*) {
-                core->transport().close();
-                core->loop().terminate();
+                core->unsafe().close();
+                core->loop->terminate();
             }};
 }
 
 void EmbeddedChannel::start() {
-    core_->transport().registerChannel(core_->loop(), {});
+    core_->unsafe().registerChannel(*core_->loop);
     runPendingTasks();
 }
 
@@ -82,11 +63,11 @@ Channel& EmbeddedChannel::channel() noexcept {
 bool EmbeddedChannel::fireAll(std::span<Message> messages) {
     core_->requireOpen();
     for (Message& message : messages) {
-        core_->transport().deliver(std::move(message));
+        core_->unsafe().deliver(std::move(message));
     }
-    core_->transport().listener().onReadComplete();
+    core_->unsafe().owner().onReadComplete();
     runPendingTasks();
-    return !core_->received().empty();
+    return !core_->received.empty();
 }
 
 bool EmbeddedChannel::writeAll(std::span<Message> messages) {
@@ -99,21 +80,23 @@ bool EmbeddedChannel::writeAll(std::span<Message> messages) {
     return !core_->writer().sent().empty();
 }
 
-std::optional<Message> EmbeddedChannel::nextInbound() {
-    return takeFirst(core_->received());
-}
-
-std::optional<Message> EmbeddedChannel::nextOutbound() {
-    return takeFirst(core_->writer().sent());
+std::optional<Message> EmbeddedChannel::next(End end) {
+    std::deque<Message>& messages = end == End::Tail ? core_->received : core_->writer().sent();
+    if (messages.empty()) {
+        return std::nullopt;
+    }
+    std::optional<Message> first{std::in_place, std::move(messages.front())};
+    messages.pop_front();
+    return first;
 }
 
 void EmbeddedChannel::runPendingTasks() {
-    core_->loop().runUntilIdle();
+    core_->loop->runUntilIdle();
     core_->rethrowUnhandled();
 }
 
 void EmbeddedChannel::advanceTimeBy(Delay step) {
-    core_->loop().advanceTo(step.after(core_->loop().now()));
+    core_->loop->advanceTo(step.after(core_->loop->now()));
     core_->rethrowUnhandled();
 }
 
@@ -125,7 +108,7 @@ void EmbeddedChannel::setWritable(bool writable) {
 bool EmbeddedChannel::finish() {
     core_->close();
     runPendingTasks();
-    return !core_->received().empty() || !core_->writer().sent().empty();
+    return !core_->received.empty() || !core_->writer().sent().empty();
 }
 
 }  // namespace eddy

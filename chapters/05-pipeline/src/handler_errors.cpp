@@ -40,26 +40,4 @@ void routeCurrentException(ChannelHandlerContext& ctx, ChannelHandler* handler,
     }
 }
 
-void failOperation(Channel& channel, const Promise<void>& promise,
-                   const std::exception_ptr& cause) {
-    ChannelParts& parts = channel.unsafe();
-    if (!promise.isVoid()) {
-        if (!promise.tryFailure(cause) && !promise.future().isCancelled()) {
-            log(LogLevel::Warning,
-                "an operation failed after its promise had completed: " + describe(cause));
-        }
-    } else if (!parts.transport->inEventLoop()) {
-        parts.transport->invokeLater([&channel, cause] { failOperation(channel, {}, cause); });
-    } else if (!parts.failureReported && channel.isRegistered()) {
-        // An exceptionCaught that writes must not set off another, and a closed channel's
-        // thousand failed writes are one piece of news.
-        const bool wasOpen = channel.isOpen();
-        parts.failureReported = true;
-        channel.pipeline().fireExceptionCaught(cause);
-        parts.failureReported = !wasOpen;
-    } else if (channel.isOpen()) {
-        log(LogLevel::Warning, "a write failed and no handler could be told: " + describe(cause));
-    }
-}
-
 }  // namespace eddy::detail

@@ -7,10 +7,10 @@
 
 namespace eddy {
 
-using State = detail::HandlerState;
+using detail::HandlerState;
 
-void ChannelPipeline::insertAfter(const Node& prev, const Node& node) {
-    linkAfter(prev, node);
+void ChannelPipeline::insertAfter(ChannelHandlerContext& prev, const Node& node) {
+    node->linkAfter(prev);
     if (stage_ == Stage::Live) {
         callHandlerAdded(node);
     }
@@ -18,8 +18,9 @@ void ChannelPipeline::insertAfter(const Node& prev, const Node& node) {
 
 void ChannelPipeline::addPendingHandlers() {
     stage_ = Stage::Live;
-    for (const Node& node : nodes()) {
-        if (node->state_ == State::Pending) {  // an earlier handlerAdded may have removed it
+    // Each handlerAdded may change the list, but even a removed node still leads to the tail.
+    for (Node node = head_.next_; node.get() != &tail_; node = node->next_) {
+        if (node->state_ == HandlerState::Pending) {
             callHandlerAdded(node);
         }
     }
@@ -28,7 +29,7 @@ void ChannelPipeline::addPendingHandlers() {
 void ChannelPipeline::callHandlerAdded(const Node& node) {
     EDDY_TRACE_SPAN("handlerAdded", {"channel", channel().id()}, {"handler", node->name()},
                     {"after", node->prev_->name()});
-    node->state_ = State::Added;
+    node->state_ = HandlerState::Added;
     node->mask_ = node->overridden_;
     try {
         node->receiver_->handlerAdded(*node);
@@ -41,41 +42,37 @@ void ChannelPipeline::callHandlerAdded(const Node& node) {
 }
 
 void ChannelPipeline::removeNode(const Node& node) {
-    if (std::exchange(node->state_, State::Removed) == State::Pending) {
-        unlink(node);  // it never had handlerAdded, so it gets no handlerRemoved
-    } else if (node->standIn() != nullptr) {
-        // Later events must not overtake those that are away on the other thread, so the
-        // stand-in stays in the list until all of them are back.
-        callHandlerRemoved(node);
-        node->standIn()->whenFinished(*node, [node] {
-            unlink(node);
-            releaseLater(node);
-        });
-    } else {
-        unlink(node);
+    const bool wasAdded = node->state_ == HandlerState::Added;
+    node->state_ = HandlerState::Removed;
+    node->unlink(nullptr);
+    if (wasAdded) {
         callHandlerRemoved(node);
         releaseLater(node);
     }
 }
 
 void ChannelPipeline::replaceNode(const Node& old, const Node& fresh) {
-    if (old->standIn() != nullptr || old->state_ == State::Pending) {
-        insertAfter(old, fresh);
-        if (!old->isRemoved()) {
-            removeNode(old);
-        }
-        return;
-    }
     // lab: begin replaceNode
-    old->state_ = State::Removed;
-    linkAfter(old, fresh);
-    unlink(old);
-    old->prev_ = fresh;
+    const bool wasAdded = old->state_ == HandlerState::Added;
+    old->state_ = HandlerState::Removed;
+    fresh->linkAfter(*old);
+    old->unlink(fresh.get());
     // The new handler first: the old one's handlerRemoved may pass on what it was still holding.
-    callHandlerAdded(fresh);
-    callHandlerRemoved(old);
-    releaseLater(old);
+    if (stage_ == Stage::Live) {
+        callHandlerAdded(fresh);
+    }
+    if (wasAdded) {
+        callHandlerRemoved(old);
+        releaseLater(old);
+    }
     // lab: end replaceNode
+}
+
+void ChannelPipeline::releaseLater(const Node& node) {
+    // One of the handler's own callbacks may be on the stack. In a later task, none can be.
+    if (stage_ != Stage::Destroyed) {  // else `destroy` has one task for them all
+        channel().unsafe().invokeLater([node] { node->handler_ = nullptr; });
+    }
 }
 
 void ChannelPipeline::callHandlerRemoved(const Node& node) {
@@ -87,26 +84,25 @@ void ChannelPipeline::callHandlerRemoved(const Node& node) {
     }
 }
 
-void ChannelPipeline::releaseLater(const Node& node) {
-    // One of the handler's own callbacks may be on the stack. In a later task, none can be.
-    node->hopToLoop([](ChannelHandlerContext& ctx) { ctx.releaseHandler(); });
-}
-
 void ChannelPipeline::destroy() {
-    // channelUnregistered may still be on its way through a handler on another thread. The
-    // handlers behind that one must not be removed before they have seen it.
-    for (Node node = head_->next_; node != tail_; node = node->next_) {
-        if (node->standIn() != nullptr && node->standIn()->isBusy()) {
-            node->standIn()->whenFinished(*node, [this] { destroy(); });
+    // No handler may be removed before channelUnregistered has had its chance to reach it.
+    for (auto* node = head_.next_.get(); node != &tail_; node = node->next_.get()) {
+        if (node->putOff([this] { destroy(); })) {
             return;
         }
     }
     stage_ = Stage::Destroyed;
-    const std::vector<Node> all = nodes();
+    std::vector<Node> all = nodes();
     for (const Node& node : std::views::reverse(all)) {
         removeNode(node);
     }
-    channel().clearAttributesLater();
+    // Handlers and attributes may hold shares of this channel, and then it would never be freed.
+    channel().unsafe().invokeLater([this, all = std::move(all)] {
+        for (const Node& node : std::views::reverse(all)) {
+            node->handler_ = nullptr;
+        }
+        channel().attributes_.clear();
+    });
 }
 
 }  // namespace eddy

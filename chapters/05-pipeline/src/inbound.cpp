@@ -18,6 +18,30 @@ ChannelHandlerContext& ChannelHandlerContext::findContextInbound(Event event) co
     // lab: end findContextInbound
 }
 
+void ChannelInboundInvoker::fireChannelRead(Message&& message) {
+    if (!origin_->channel().inEventLoop()) [[unlikely]] {
+        origin_->queueRead(std::move(message));
+        return;
+    }
+    ChannelHandlerContext& next = origin_->findContextInbound(Event::ChannelRead);
+    EDDY_TRACE_SPAN("channelRead", {"channel", next.channel().id()}, {"handler", next.name()},
+                    {"message", detail::summarize(message)});
+    // lab: begin fireChannelRead
+    try {
+        next.receiver_->channelRead(next, std::move(message));
+    } catch (...) {
+        next.handleCurrentException(Event::ChannelRead);
+    }
+    // lab: end fireChannelRead
+}
+
+void ChannelHandlerContext::queueRead(Message&& message) {
+    hopToLoop([message = std::move(message)](ChannelHandlerContext& ctx) mutable {
+        ctx.fireChannelRead(std::move(message));
+    });
+}
+
+/// The other eight events take the same steps, and differ only in the callback and its arguments.
 template <auto Callback, typename... Arguments>
 void ChannelHandlerContext::passInbound(Event event, Arguments&&... arguments) {
     if (!channel_->inEventLoop()) [[unlikely]] {
@@ -27,15 +51,13 @@ void ChannelHandlerContext::passInbound(Event event, Arguments&&... arguments) {
         return;
     }
     ChannelHandlerContext& next = findContextInbound(event);
-    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", next.name()},
+    EDDY_TRACE_SPAN(nameOf(event), {"channel", next.channel().id()}, {"handler", next.name()},
                     {"message", detail::summarize(arguments...)});
-    // lab: begin passInbound
     try {
         (next.receiver_->*Callback)(next, std::forward<Arguments>(arguments)...);
     } catch (...) {
         next.handleCurrentException(event);
     }
-    // lab: end passInbound
 }
 
 void ChannelInboundInvoker::fireChannelRegistered() {
@@ -44,10 +66,6 @@ void ChannelInboundInvoker::fireChannelRegistered() {
 
 void ChannelInboundInvoker::fireChannelActive() {
     origin_->passInbound<&ChannelHandler::channelActive>(Event::ChannelActive);
-}
-
-void ChannelInboundInvoker::fireChannelRead(Message&& message) {
-    origin_->passInbound<&ChannelHandler::channelRead>(Event::ChannelRead, std::move(message));
 }
 
 void ChannelInboundInvoker::fireChannelReadComplete() {

@@ -33,6 +33,37 @@ ChannelHandlerContext& ChannelHandlerContext::findContextOutbound(Event event) c
     // lab: end findContextOutbound
 }
 
+void ChannelHandlerContext::passWrite(Message&& message, const ChannelPromise& promise) {
+    if (!channel_->inEventLoop()) [[unlikely]] {
+        queueWrite(std::move(message), promise);
+        return;
+    }
+    ChannelHandlerContext& prev = findContextOutbound(Event::Write);
+    EDDY_TRACE_SPAN("write", {"channel", prev.channel().id()}, {"handler", prev.name()},
+                    {"message", detail::summarize(message)});
+    // lab: begin passWrite
+    try {
+        prev.receiver_->write(prev, std::move(message), promise);
+    } catch (...) {
+        detail::failOperation(*channel_, promise, detail::blameCurrentException(prev));
+    }
+    // lab: end passWrite
+}
+
+void ChannelHandlerContext::queueWrite(Message&& message, const ChannelPromise& promise) {
+    // A write takes up memory while it waits in the loop's queue, so the writer is told of it.
+    const std::size_t size = detail::sizeOf(message);
+    channel_->unsafe().writer().onWriteInTransit(size);
+    const bool queued = hopToLoop([size, promise, message = std::move(message)](auto& ctx) mutable {
+        ctx.passWrite(std::move(message), promise);
+        ctx.channel().unsafe().writer().onWriteArrived(size);
+    });
+    if (!queued) {
+        completeWithoutLoop(Event::Write, promise);
+    }
+}
+
+/// `read` and `flush` have no promise to fail, so what they throw goes the inbound way.
 template <auto Callback>
 void ChannelHandlerContext::passOutbound(Event event) {
     if (!channel_->inEventLoop()) [[unlikely]] {
@@ -40,7 +71,7 @@ void ChannelHandlerContext::passOutbound(Event event) {
         return;
     }
     ChannelHandlerContext& prev = findContextOutbound(event);
-    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", prev.name()});
+    EDDY_TRACE_SPAN(nameOf(event), {"channel", prev.channel().id()}, {"handler", prev.name()});
     try {
         (prev.receiver_->*Callback)(prev);
     } catch (...) {
@@ -48,6 +79,7 @@ void ChannelHandlerContext::passOutbound(Event event) {
     }
 }
 
+/// `bind`, `connect` and `close` take the same steps as `write`.
 template <auto Callback, typename... Arguments>
 void ChannelHandlerContext::passOutbound(Event event, const ChannelPromise& promise,
                                          Arguments&&... arguments) {
@@ -62,41 +94,18 @@ void ChannelHandlerContext::passOutbound(Event event, const ChannelPromise& prom
         return;
     }
     ChannelHandlerContext& prev = findContextOutbound(event);
-    EDDY_TRACE_SPAN(nameOf(event), {"channel", channel_->id()}, {"handler", prev.name()},
+    EDDY_TRACE_SPAN(nameOf(event), {"channel", prev.channel().id()}, {"handler", prev.name()},
                     {"message", detail::summarize(arguments...)});
-    // lab: begin passOutbound
     try {
         (prev.receiver_->*Callback)(prev, std::forward<Arguments>(arguments)..., promise);
     } catch (...) {
         detail::failOperation(*channel_, promise, detail::blameCurrentException(prev));
     }
-    // lab: end passOutbound
-}
-
-void ChannelHandlerContext::passWrite(Message&& message, const ChannelPromise& promise) {
-    if (channel_->inEventLoop()) [[likely]] {
-        passOutbound<&ChannelHandler::write>(Event::Write, promise, std::move(message));
-    } else {
-        queueWrite(std::move(message), promise);
-    }
-}
-
-void ChannelHandlerContext::queueWrite(Message&& message, const ChannelPromise& promise) {
-    // A write takes up memory while it waits in the loop's queue, so the writer is told of it.
-    const std::size_t size = detail::sizeOf(message);
-    channel_->unsafe().writer->onWriteQueued(size);
-    const bool queued = hopToLoop([size, promise, message = std::move(message)](auto& ctx) mutable {
-        ctx.passWrite(std::move(message), promise);
-        ctx.channel().unsafe().writer->onWriteFinished(size);
-    });
-    if (!queued) {
-        completeWithoutLoop(Event::Write, promise);
-    }
 }
 
 ChannelPromise ChannelOutboundInvoker::newPromise() {
     Channel& channel = origin_->channel();
-    const bool hasLoop = channel.unsafe().transport->loop() != nullptr;
+    const bool hasLoop = channel.unsafe().loop() != nullptr;
     return {hasLoop ? Promise<void>{origin_->executor()} : Promise<void>::unbound(),
             channel.shared_from_this()};
 }
@@ -131,20 +140,11 @@ void ChannelOutboundInvoker::flush() {
     origin_->passOutbound<&ChannelHandler::flush>(Event::Flush);
 }
 
-void ChannelOutboundInvoker::writeAndFlush(Message&& message) {
-    write(std::move(message));
-    flush();
-}
-
 ChannelFuture ChannelOutboundInvoker::writeAndFlush(Message&& message,
                                                     const ChannelPromise& promise) {
     ChannelFuture future = write(std::move(message), promise);
     flush();
     return future;
-}
-
-ChannelFuture ChannelOutboundInvoker::close() {
-    return close(newPromise());
 }
 
 ChannelFuture ChannelOutboundInvoker::close(const ChannelPromise& promise) {

@@ -1,107 +1,85 @@
+// The two handlers that every pipeline has. They have no state, so one of each serves all channels.
+
 #include <eddy/channel.hpp>
-#include <eddy/detail/handler_errors.hpp>
-#include <eddy/detail/pipeline_ends.hpp>
 
-namespace eddy::detail {
+namespace eddy {
 
-std::shared_ptr<void> Head::keepAlive() {
-    return channel_->shared_from_this();
-}
-
-bool Head::isAutoRead() const noexcept {
-    return channel_->isAutoRead();
-}
-
-void Head::onRegistering() {
-    channel_->pipeline().addPendingHandlers();
-}
-
-void Head::onRegistered() {
-    channel_->pipeline().fireChannelRegistered();
-}
-
-void Head::onActive() {
-    channel_->pipeline().fireChannelActive();
-    readIfAutoRead();
-}
-
-void Head::onRead(Message&& message) {
-    channel_->pipeline().fireChannelRead(std::move(message));
-}
-
-void Head::onReadComplete() {
-    channel_->pipeline().fireChannelReadComplete();
-    readIfAutoRead();
-}
-
-void Head::readIfAutoRead() {
-    if (channel_->isAutoRead()) {
-        channel_->read();  // from the tail, so that every outbound handler has its say
+/// Where outbound operations end: it turns them into calls of the transport.
+class detail::Head final : public ChannelHandler {
+public:
+    void bind(ChannelHandlerContext& ctx, const SocketAddress& local,
+              const ChannelPromise& promise) override {
+        ctx.channel().transport_->bind(local, promise);
     }
-}
 
-void Head::onError(const std::exception_ptr& cause) {
-    channel_->pipeline().fireExceptionCaught(cause);
-}
-
-void Head::onClosed(const std::exception_ptr& cause) {
-    channel_->unsafe().writer->failAll(cause ? cause
-                                             : std::make_exception_ptr(ClosedChannelException{}));
-}
-
-void Head::onInactive() {
-    channel_->pipeline().fireChannelInactive();
-}
-
-void Head::onUnregistered() {
-    channel_->pipeline().fireChannelUnregistered();
-    channel_->pipeline().destroy();
-}
-
-void Head::bind(ChannelHandlerContext& /*ctx*/, const SocketAddress& local,
-                const ChannelPromise& promise) {
-    channel_->unsafe().transport->bind(local, promise);
-}
-
-void Head::connect(ChannelHandlerContext& /*ctx*/, const SocketAddress& remote,
-                   const ChannelPromise& promise) {
-    if (channel_->unsafe().connect == nullptr) {
-        throw UnsupportedOperationException{"only a channel made by a Bootstrap can connect"};
+    void connect(ChannelHandlerContext& ctx, const SocketAddress& remote,
+                 const ChannelPromise& promise) override {
+        ctx.channel().transport_->connect(remote, promise);
     }
-    channel_->unsafe().connect(*channel_, remote, promise);
-}
 
-void Head::read(ChannelHandlerContext& /*ctx*/) {
-    channel_->unsafe().transport->beginRead();
-}
+    void read(ChannelHandlerContext& ctx) override { ctx.channel().transport_->beginRead(); }
 
-void Head::write(ChannelHandlerContext& /*ctx*/, Message&& message, const ChannelPromise& promise) {
-    if (channel_->isOpen()) {
-        channel_->unsafe().writer->write(std::move(message), promise);
-    } else {
-        failOperation(*channel_, promise, std::make_exception_ptr(ClosedChannelException{}));
+    void write(ChannelHandlerContext& ctx, Message&& message,
+               const ChannelPromise& promise) override {
+        if (ctx.channel().isOpen()) {
+            ctx.channel().writer_->write(std::move(message), promise);
+        } else {
+            ctx.channel().onWriteFailed(promise, std::make_exception_ptr(ClosedChannelException{}));
+        }
     }
-}
 
-void Head::flush(ChannelHandlerContext& /*ctx*/) {
-    if (channel_->isActive()) {
-        channel_->unsafe().writer->flush();
-    } else if (channel_->isOpen()) {
-        channel_->unsafe().writer->failAll(std::make_exception_ptr(
-            std::system_error{std::make_error_code(std::errc::not_connected), "flush"}));
+    void flush(ChannelHandlerContext& ctx) override {
+        if (ctx.channel().isActive()) {
+            ctx.channel().writer_->flush();
+        } else if (ctx.channel().isOpen()) {
+            ctx.channel().writer_->failAll(std::make_exception_ptr(
+                std::system_error{std::make_error_code(std::errc::not_connected), "flush"}));
+        }
     }
+
+    void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
+        ctx.channel().transport_->close(promise);
+    }
+};
+
+/// Where inbound events end if no handler ended them.
+class detail::Tail final : public ChannelHandler {
+public:
+    void channelRead(ChannelHandlerContext& ctx, Message&& message) override {
+        ctx.channel().onUnhandledMessage(std::move(message));
+    }
+
+    void exceptionCaught(ChannelHandlerContext& ctx, const std::exception_ptr& cause) override {
+        ctx.channel().onUnhandledException(cause);
+    }
+
+    void channelRegistered(ChannelHandlerContext& /*ctx*/) override {}
+    void channelActive(ChannelHandlerContext& /*ctx*/) override {}
+    void channelReadComplete(ChannelHandlerContext& /*ctx*/) override {}
+    void userEventTriggered(ChannelHandlerContext& /*ctx*/, Message&& /*event*/) override {}
+    void channelWritabilityChanged(ChannelHandlerContext& /*ctx*/) override {}
+    void channelInactive(ChannelHandlerContext& /*ctx*/) override {}
+    void channelUnregistered(ChannelHandlerContext& /*ctx*/) override {}
+};
+
+template <typename End>
+ChannelHandlerContext ChannelPipeline::contextOfEnd(Channel& channel, const char* name) {
+    // Never destroyed, since a loop may outlive `main`. So the pointer need not count its copies.
+    static const auto& end = *new detail::NewHandler{
+        std::shared_ptr<End>{std::shared_ptr<void>{}, new End}, detail::makeName(name)};
+    return {channel, *end.handler, detail::NewHandler{end}};
 }
 
-void Head::close(ChannelHandlerContext& /*ctx*/, const ChannelPromise& promise) {
-    channel_->unsafe().transport->close(promise);
+ChannelPipeline::ChannelPipeline(Channel& channel)
+    : ChannelInboundInvoker{&head_},
+      ChannelOutboundInvoker{&tail_},
+      head_{contextOfEnd<detail::Head>(channel, "head")},
+      tail_{contextOfEnd<detail::Tail>(channel, "tail")} {
+    head_.owners_ = tail_.owners_ = 1;  // they are members, so no link may delete them
+    head_.mask_ = detail::kOutboundEvents;
+    tail_.mask_ = detail::kInboundEvents;
+    head_.next_ = Node{&tail_};
+    tail_.prev_ = Node{&head_};
 }
 
-void Tail::channelRead(ChannelHandlerContext& ctx, Message&& message) {
-    ctx.channel().onUnhandledMessage(std::move(message));
-}
-
-void Tail::exceptionCaught(ChannelHandlerContext& ctx, const std::exception_ptr& cause) {
-    ctx.channel().onUnhandledException(cause);
-}
-
-}  // namespace eddy::detail
+}  // namespace eddy

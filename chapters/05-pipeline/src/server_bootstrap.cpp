@@ -25,7 +25,7 @@ ChannelFuture ServerBootstrap::bind(const SocketAddress& address) const {
         throw std::logic_error{
             "a ServerBootstrap needs channel<Kind>() and childHandler() before bind()"};
     }
-    EventExecutor& loop = boss_->next();
+    EventLoop& loop = boss_->next();
     const std::shared_ptr<Channel> server = makeChannel_();
     const ChannelPromise bound{Promise<void>{loop}, server};
     const auto acceptor = std::make_shared<detail::ServerBootstrapAcceptor>(workers_, childRecipe_);

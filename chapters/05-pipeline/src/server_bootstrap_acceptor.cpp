@@ -2,14 +2,6 @@
 #include <eddy/log.hpp>
 
 namespace eddy::detail {
-namespace {
-
-void logDropped(std::uint64_t channel, const std::exception_ptr& cause) {
-    log(LogLevel::Warning,
-        "closed the accepted channel " + std::to_string(channel) + ": " + describe(cause));
-}
-
-}  // namespace
 
 void ServerBootstrapAcceptor::channelRead(ChannelHandlerContext& /*ctx*/, Message&& message) {
     // lab: begin channelRead
@@ -17,17 +9,12 @@ void ServerBootstrapAcceptor::channelRead(ChannelHandlerContext& /*ctx*/, Messag
     try {
         childRecipe_.applyTo(child);
     } catch (...) {
-        child.unsafe().transport->close();
-        logDropped(child.id(), std::current_exception());
+        child.unsafe().close();
+        log(LogLevel::Warning, "closed the accepted channel " + std::to_string(child.id()) + ": " +
+                                   describe(std::current_exception()));
         return;
     }
-    const auto registered = Promise<void>::unbound();
-    registered.future().addListener([id = child.id()](const Future<void>& result) {
-        if (!result.isSuccess()) {
-            logDropped(id, result.cause());
-        }
-    });
-    child.unsafe().transport->registerChannel(workers_->next(), registered);
+    child.unsafe().registerChannel(workers_->next());  // from here the child is the worker's
     // lab: end channelRead
 }
 

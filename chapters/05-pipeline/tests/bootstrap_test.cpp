@@ -58,7 +58,7 @@ TEST_CASE_FIXTURE(BootstrapFixture, "a child that no worker will take is logged 
     CHECK(Peer{address}.receiveAll().empty());
     settle(groups.boss.next());
     CHECK_MESSAGE(log.count("has shut down") == 1,
-                  "a failed registration fails its promise, so listen to that");
+                  "a registration with no promise logs its failure");
 }
 
 TEST_SUITE_END();

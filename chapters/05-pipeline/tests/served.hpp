@@ -8,7 +8,7 @@
 namespace eddy::testing {
 
 inline int descriptorOf(Channel& channel) {
-    return dynamic_cast<NioTransport&>(*channel.unsafe().transport).socket().fd();
+    return channel.unsafe().fd();
 }
 
 /// A server of the given kind with one client, and the server's channel for that client.

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include <eddy/detail/adaptive_size.hpp>
+#include <eddy/read_options.hpp>
 
 namespace eddy::detail {
 namespace {
@@ -35,6 +36,12 @@ void AdaptiveSize::record(std::size_t bytes) noexcept {
         wasSmallOnce_ = !wasSmallOnce_;
     }
     // lab: end record
+}
+
+void AdaptiveSize::serve(OptionRequest& request) {
+    request.serve(
+        option::kRcvBufAllocator, [this] { return limits_; },
+        [this](const RecvByteBufAllocator& limits) { *this = AdaptiveSize{limits}; });
 }
 
 }  // namespace eddy::detail

@@ -1,14 +1,28 @@
 #include <algorithm>
 
 #include <eddy/detail/channel_outbound_buffer.hpp>
-#include <eddy/detail/handler_errors.hpp>
+#include <eddy/detail/messages.hpp>
 
 namespace eddy::detail {
 
-void ChannelOutboundBuffer::addMessage(ByteBuf&& bytes, const Promise<void>& promise) {
+constexpr const char* kOutputIsShutDown = "the channel's output has been shut down";
+
+void ChannelOutboundBuffer::write(Message&& message, const Promise<void>& promise) {
+    requireOutput();
+    ByteBuf& bytes = bytesToWrite(message);
     const std::size_t counted = bytes.readableBytes() + kEntryOverhead;
     entries_.emplace_back(std::move(bytes), promise, counted);
     pending_.add(counted);
+}
+
+void ChannelOutboundBuffer::whenSent(Task then) {
+    if (flushedCount() == 0 && !(isFlushing() && pending_.transport().isOpen())) {
+        then();
+        return;
+    }
+    // Entries complete in order, so one with no bytes completes when all before it have.
+    const auto place = entries_.begin() + static_cast<std::ptrdiff_t>(firstUnflushed_++);
+    entries_.emplace(place, ByteBuf{}, promiseTo(std::move(then)), 0);
 }
 
 ChannelOutboundBuffer::Gathered ChannelOutboundBuffer::gather(std::span<iovec> room,
@@ -53,9 +67,22 @@ void ChannelOutboundBuffer::failAll(const std::exception_ptr& cause) {
     const std::vector<Entry> failed = std::exchange(entries_, {});
     firstUnflushed_ = 0;
     for (const Entry& entry : std::span{failed}.subspan(std::exchange(first_, 0))) {
-        failOperation(*channel_, entry.promise, cause);
+        pending_.transport().owner().onWriteFailed(entry.promise, orClosed(cause));
         pending_.subtract(entry.counted);
     }
+}
+
+void ChannelOutboundBuffer::requireOutput() const {
+    if (outputShutdown_) {
+        throw ClosedChannelException{kOutputIsShutDown};
+    }
+}
+
+void ChannelOutboundBuffer::finishShutdown(const Promise<void>& promise) {
+    outputShutdown_ = true;
+    promise.trySuccess();
+    failAll(std::make_exception_ptr(ClosedChannelException{kOutputIsShutDown}));
+    pending_.transport().owner().onEvent(ChannelOutputShutdownEvent{});
 }
 
 ChannelOutboundBuffer::Entry ChannelOutboundBuffer::takeFirst() {

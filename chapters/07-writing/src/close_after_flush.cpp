@@ -5,16 +5,14 @@ namespace eddy {
 namespace {
 
 /// Holds one close back until the writes before it have gone. It sits next to the head, so that
-/// the close has passed every handler that the writes passed, and no encoder sees its marker.
+/// the close has passed every handler that the writes passed.
 class FlushBeforeClose final : public ChannelHandler {
 public:
     void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
         ctx.pipeline().remove(*this);
-        // Writes complete in order, so an empty one completes when all before it have.
-        ctx.writeAndFlush(ByteBuf{}, ctx.newPromise())
-            .addListener([promise](const ChannelFuture& flushed) {
-                flushed.channel()->unsafe().transport->close(promise);
-            });
+        ctx.flush();
+        detail::Transport& transport = ctx.channel().unsafe();
+        transport.writer().whenSent([&transport, promise] { transport.close(promise); });
     }
 };
 
@@ -26,9 +24,9 @@ ChannelFuture closeAfterFlush(Channel& channel) {
 }
 
 void CloseAfterLastReply::handlerAdded(ChannelHandlerContext& ctx) {
-    if (ctx.channel().unsafe().reader) {  // an EmbeddedChannel has no input that could end
-        ctx.channel().setOption(option::kAllowHalfClosure, true);
-    }
+    // Not `setOption`, which would throw for a channel that has no input to end.
+    detail::OptionRequest allow{option::kAllowHalfClosure, true};
+    ctx.channel().unsafe().serve(allow);
 }
 
 void CloseAfterLastReply::userEventTriggered(ChannelHandlerContext& ctx, Message&& event) {

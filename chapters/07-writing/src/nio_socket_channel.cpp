@@ -1,15 +1,13 @@
-#include <eddy/detail/nio_byte_unsafe.hpp>
-#include <eddy/detail/nio_socket_writer.hpp>
-#include <eddy/detail/nio_stream_transport.hpp>
+#include <eddy/detail/nio_message_unsafe.hpp>
+#include <eddy/detail/nio_socket_transport.hpp>
 #include <eddy/nio_socket_channel.hpp>
 
 namespace eddy {
 
-NioSocketChannel::NioSocketChannel(detail::AcceptedSocket accepted) {
-    detail::assembleStream<detail::NioByteUnsafe, detail::NioSocketWriter>(*this, head(),
-                                                                           std::move(accepted));
-}
+NioSocketChannel::NioSocketChannel(detail::AcceptedSocket accepted)
+    : Channel{std::in_place_type<detail::NioSocketTransport>, std::move(accepted)} {}
 
-NioServerSocketChannel::NioServerSocketChannel() : ServerChannel{make<NioSocketChannel>} {}
+NioServerSocketChannel::NioServerSocketChannel()
+    : ServerChannel{std::in_place_type<detail::NioMessageUnsafe>, makeChild<NioSocketChannel>} {}
 
 }  // namespace eddy

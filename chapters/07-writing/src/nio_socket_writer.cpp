@@ -1,33 +1,20 @@
 #include <array>
 #include <climits>
 
-#include <eddy/detail/messages.hpp>
 #include <eddy/detail/nio_socket_writer.hpp>
 #include <eddy/detail/trace.hpp>
 
 namespace eddy::detail {
-namespace {
-
-constexpr const char* kOutputIsShutDown = "the channel's output has been shut down";
-
-}  // namespace
-
-void NioSocketWriter::write(Message&& message, const Promise<void>& promise) {
-    if (outputShutdown_) {
-        throw ClosedChannelException{kOutputIsShutDown};
-    }
-    buffer_.addMessage(std::move(bytesToWrite(message)), promise);
-}
 
 void NioSocketWriter::flush() {
-    buffer_.addFlush();
+    addFlush();
     if (!transport_->hasWriteInterest()) {  // else the socket is full, and epoll will call us
         sendFlushed();
     }
 }
 
 void NioSocketWriter::sendFlushed() {
-    if (outputShutdown_) {
+    if (isOutputShutdown()) {
         return;
     }
     if (std::exchange(inFlush_, true)) {
@@ -43,7 +30,7 @@ void NioSocketWriter::sendFlushed() {
 
 void NioSocketWriter::doWrite() {
     // lab: begin doWrite
-    for (int spins = spinCount_; spins > 0 && buffer_.flushedCount() > 0; --spins) {
+    for (int spins = spinCount_; spins > 0 && flushedCount() > 0; --spins) {
         if (!writeOnce()) {
             transport_->setWriteInterest(true);
             return;
@@ -51,7 +38,7 @@ void NioSocketWriter::doWrite() {
     }
     // A socket with room is always writable, so this interest must not outlast the need for it.
     transport_->setWriteInterest(false);
-    if (buffer_.flushedCount() > 0) {
+    if (flushedCount() > 0) {
         continueLater();
     }
     // lab: end doWrite
@@ -60,24 +47,24 @@ void NioSocketWriter::doWrite() {
 /// Returns false if the socket is full.
 bool NioSocketWriter::writeOnce() {
     std::array<iovec, IOV_MAX> room;
-    const auto [pieces, attempted] = buffer_.gather(room, gatherLimit());
+    const auto [pieces, attempted] = gather(room, gatherLimit());
     const std::size_t written = attempted > 0 ? transport_->socket().write(pieces) : 0;
-    EDDY_TRACE("send", {"channel", channel_->id()}, {"buffers", pieces.size()}, {"bytes", written},
-               {"of", attempted});
+    EDDY_TRACE("send", {"channel", transport_->id()}, {"buffers", pieces.size()},
+               {"bytes", written}, {"of", attempted});
     if (attempted > 0 && written == 0) {
         return false;
     }
     if (gatherLimit_) {
         gatherLimit_->record(attempted, written);
     }
-    buffer_.removeBytes(written);
+    removeBytes(written);
     return true;
 }
 
 std::size_t NioSocketWriter::gatherLimit() {
     // Asking for the send buffer's size is a system call, which a lone message does not need.
-    if (!gatherLimit_ && buffer_.flushedCount() > 1) {
-        gatherLimit_.emplace(static_cast<std::size_t>(transport_->option(kSoSndBuf)));
+    if (!gatherLimit_ && flushedCount() > 1) {
+        gatherLimit_.emplace(static_cast<std::size_t>(transport_->socket().get(kSoSndBuf)));
     }
     return gatherLimit_ ? gatherLimit_->bytes() : 0;
 }
@@ -92,22 +79,15 @@ void NioSocketWriter::continueLater() {
 }
 
 void NioSocketWriter::shutdownOutput(const Promise<void>& promise) {
-    if (outputShutdown_) {
-        throw ClosedChannelException{kOutputIsShutDown};
-    }
+    requireOutput();
     transport_->socket().shutdownOutput();
-    outputShutdown_ = true;
     transport_->setWriteInterest(false);
-    promise.trySuccess();
-    buffer_.failAll(std::make_exception_ptr(ClosedChannelException{kOutputIsShutDown}));
-    channel_->pipeline().fireUserEventTriggered(ChannelOutputShutdownEvent{});
+    finishShutdown(promise);
 }
 
-void NioSocketWriter::setSpinCount(int spins) {
-    if (spins < 1) {
-        throw std::invalid_argument{"it must be at least 1, not " + std::to_string(spins)};
-    }
-    spinCount_ = spins;
+void NioSocketWriter::serve(OptionRequest& request) {
+    pending().serve(request);
+    request.serve(option::kWriteSpinCount, spinCount_);
 }
 
 }  // namespace eddy::detail

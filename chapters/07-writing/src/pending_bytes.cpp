@@ -2,40 +2,68 @@
 
 namespace eddy::detail {
 
-// With one mark, a total that hovers near it would fire an event for every write.
+// Only the loop writes `buffered_`, so a plain store will do. `+=` would lock the cache line.
 
 void PendingBytes::add(std::size_t size) {
-    // lab: begin add
-    const std::size_t total = total_ += size;
-    if (total > high_) {
-        setWritable(false);
-    }
-    // lab: end add
+    buffered_.store(buffered_ + size, std::memory_order_relaxed);
+    afterRise();
 }
 
 void PendingBytes::subtract(std::size_t size) {
-    // lab: begin subtract
-    const std::size_t total = total_ -= size;
-    if (total < low_) {
+    buffered_.store(buffered_ - size, std::memory_order_relaxed);
+    afterFall();
+}
+
+void PendingBytes::addInTransit(std::size_t size) {
+    inTransit_ += size;
+    afterRise();
+}
+
+void PendingBytes::subtractInTransit(std::size_t size) {
+    inTransit_ -= size;
+    if (transport_->inEventLoop()) {
+        afterFall();
+    } else {  // from here, `buffered_` could look larger than it is
+        transport_->invokeLater([this] { afterFall(); });
+    }
+}
+
+// With one mark, a total that hovers near it would fire an event for every write.
+
+void PendingBytes::afterRise() {
+    // lab: begin afterRise
+    if (isWritable() && total() > high_) {
+        setWritable(false);
+    }
+    // lab: end afterRise
+}
+
+void PendingBytes::afterFall() {
+    // lab: begin afterFall
+    if (!isWritable() && total() < low_) {
         setWritable(true);
     }
-    // lab: end subtract
+    // lab: end afterFall
 }
 
 void PendingBytes::setWritable(bool writable) {
-    const bool changed = writable_ != writable && writable_.exchange(writable) != writable;
-    if (changed && channel_->isOpen()) {
-        channel_->pipeline().fireChannelWritabilityChanged();
+    if (writable_.exchange(writable) != writable && transport_->isOpen()) {
+        transport_->owner().onWritabilityChanged();
     }
 }
 
-void PendingBytes::setMarks(const WriteBufferWaterMark& marks) {
+void PendingBytes::serve(OptionRequest& request) {
+    WriteBufferWaterMark marks{low_, high_};
+    request.serve(option::kWriteBufferWaterMark, marks);
+    low_ = marks.low;
+    high_ = marks.high;
+}
+
+void checkWaterMarks(const WriteBufferWaterMark& marks) {
     if (marks.low < 1 || marks.high < marks.low) {
         throw std::invalid_argument{"it needs 1 <= low <= high, not " + std::to_string(marks.low) +
                                     " and " + std::to_string(marks.high)};
     }
-    low_ = marks.low;
-    high_ = marks.high;
 }
 
 }  // namespace eddy::detail

@@ -8,7 +8,7 @@ namespace {
 
 struct BufferFixture : ProbeFixture {
     void add(const std::string& text) {
-        buffer.addMessage(bytesOf(text), watched(text, channel.channel()));
+        buffer.write(bytesOf(text), watched(text, channel.channel()));
     }
 
     /// What one gathering write would offer.
@@ -26,7 +26,7 @@ struct BufferFixture : ProbeFixture {
     }
 
     EmbeddedChannel channel{probe("P", "channelWritabilityChanged")};
-    ChannelOutboundBuffer buffer{channel.channel()};
+    ChannelOutboundBuffer buffer{channel.channel().unsafe()};
 };
 
 TEST_SUITE_BEGIN("water-marks");
@@ -34,7 +34,8 @@ TEST_SUITE_BEGIN("water-marks");
 TEST_CASE_FIXTURE(BufferFixture,
                   "a channel is unwritable above the high mark, until below the low") {
     PendingBytes& pending = buffer.pending();
-    pending.setMarks({.low = 400, .high = 600});
+    OptionRequest marks{option::kWriteBufferWaterMark, WriteBufferWaterMark{400, 600}};
+    pending.serve(marks);
     pending.add(600);
     CHECK(pending.isWritable());
     pending.add(1);
@@ -115,7 +116,7 @@ TEST_CASE_FIXTURE(BufferFixture, "a listener that closes does not fail a write t
     const ChannelPromise first = channel.channel().newPromise();
     first.future().addListener(
         [this](const auto&) { buffer.failAll(std::make_exception_ptr(Boom{})); });
-    buffer.addMessage(bytesOf("1"), first);
+    buffer.write(bytesOf("1"), first);
     add("sent");
     add("unsent");
     buffer.addFlush();
@@ -125,6 +126,25 @@ TEST_CASE_FIXTURE(BufferFixture, "a listener that closes does not fail a write t
 }
 
 TEST_SUITE_END();
+
+TEST_CASE_FIXTURE(BufferFixture, "whoever waits for the flushed writes runs after the last") {
+    const auto wait = [this] { buffer.whenSent([this] { events.add("all sent"); }); };
+    wait();
+    CHECK(events.take() == Lines{"all sent"});
+    add("a");
+    buffer.addFlush();
+    add("unflushed");
+    wait();
+    CHECK(events.take().empty());
+    SUBCASE("it is sent") {
+        buffer.removeBytes(1);
+        CHECK(events.take() == Lines{"a success", "all sent"});
+    }
+    SUBCASE("it fails") {
+        buffer.failAll(std::make_exception_ptr(Boom{}));
+        CHECK(events.take() == Lines{"a Boom", "all sent", "unflushed Boom"});
+    }
+}
 
 TEST_CASE("the gather limit follows what the socket takes") {
     GatherLimit limit{10'000};

@@ -99,12 +99,40 @@ TEST_CASE_FIXTURE(WritingFixture, "closeAfterFlush delivers what a plain close w
     CHECK(outcomeOf(closed) == "success");
 }
 
+TEST_CASE_FIXTURE(WritingFixture, "closeAfterFlush from a write's listener waits for its others") {
+    served.onLoop([&] {
+        const ChannelFuture written = child.write(bytesOf("a"), child.newPromise());
+        written.addListener([this](const auto&) { closeAfterFlush(child); });
+        written.addListener([this](const auto&) { events.add("second listener"); });
+        child.closeFuture().addListener([this](const auto&) { events.add("closed"); });
+        child.flush();
+    });
+    CHECK(events.take() == Lines{"second listener", "closed"});
+}
+
+TEST_CASE("closeAfterFlush on an EmbeddedChannel waits for its writes, and adds none") {
+    EmbeddedChannel channel;
+    channel.setWritable(false);
+    channel.writeOutbound(7);
+    SUBCASE("while it is open") {
+        const ChannelFuture closed = closeAfterFlush(channel.channel());
+        CHECK(stateOf(closed) == "pending");
+        channel.setWritable(true);
+        CHECK(stateOf(closed) == "success");
+        CHECK(channel.readOutbound<int>() == 7);
+        CHECK_FALSE(channel.finish());
+    }
+    SUBCASE("when it has just closed") {
+        channel.channel().close();
+        CHECK(stateOf(closeAfterFlush(channel.channel())) == "success");
+    }
+}
+
 TEST_CASE_FIXTURE(WritingFixture, "options reach the kernel, and a bad one is named") {
     served.onLoop([&] {
         CHECK(child.option(option::kTcpNoDelay));
         child.setOption(option::kSoKeepAlive, true);
-        CHECK(dynamic_cast<NioTransport&>(*child.unsafe().transport).socket().get(kSoKeepAlive) ==
-              1);
+        CHECK(dynamic_cast<NioTransport&>(child.unsafe()).socket().get(kSoKeepAlive) == 1);
         CHECK(contains(errorFrom([&] { child.setOption(option::kWriteBufferWaterMark, {2, 1}); }),
                        "option::kWriteBufferWaterMark: it needs 1 <= low <= high"));
     });
@@ -115,7 +143,7 @@ TEST_SUITE_BEGIN("pause");
 TEST_CASE_FIXTURE(ProbeFixture, "reading pauses for just as long as the channel is unwritable") {
     EmbeddedChannel channel{std::make_shared<PauseWhileUnwritable>(),
                             probe("P", "channelWritabilityChanged")};
-    const Transport& transport = *channel.channel().unsafe().transport;
+    const Transport& transport = channel.channel().unsafe();
     channel.setWritable(false);
     CHECK_FALSE(transport.isReading());
     channel.setWritable(true);

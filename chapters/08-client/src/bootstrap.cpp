@@ -1,14 +1,19 @@
 #include <eddy/bootstrap.hpp>
-#include <eddy/detail/connect_attempt.hpp>
 #include <eddy/detail/connector.hpp>
+#include <eddy/detail/nio_client_transport.hpp>
 
 namespace eddy {
 
-Bootstrap::Bootstrap(EventLoopGroup& group)
-    : nextLoop_{[loops = detail::chooserOf(group)]() -> EventExecutor& { return loops->next(); }} {}
+template <>
+std::shared_ptr<Channel> detail::newClient<NioSocketChannel>() {
+    return std::make_shared<NioSocketChannel>(std::in_place_type<NioClientTransport>);
+}
 
-Bootstrap::Bootstrap(EventExecutor& loop)
-    : nextLoop_{[only = loop.shared_from_this()]() -> EventExecutor& { return *only; }} {}
+Bootstrap::Bootstrap(EventLoopGroup& group)
+    : nextLoop_{[loops = detail::chooserOf(group)]() -> EventLoop& { return loops->next(); }} {}
+
+Bootstrap::Bootstrap(EventLoop& loop)
+    : nextLoop_{[only = loop.shared_from_this()]() -> EventLoop& { return *only; }} {}
 
 Bootstrap& Bootstrap::handler(ChannelInitializer::Function initChannel) {
     recipe_.setInitializer(std::move(initChannel));
@@ -30,10 +35,8 @@ ChannelFuture Bootstrap::launch(std::function<void(detail::Connector&)> start) c
     if (makeChannel_ == nullptr || !recipe_.hasInitializer()) {
         throw std::logic_error{"a Bootstrap needs channel<Kind>() and handler() before connect()"};
     }
-    EventExecutor& loop = nextLoop_();
+    EventLoop& loop = nextLoop_();
     const std::shared_ptr<Channel> client = makeChannel_();
-    client->unsafe().connect = &detail::ConnectAttempt::start;
-
     const ChannelPromise connected{Promise<void>{loop}, client};
     connected.setCancellable(true);
     recipe_.launch(connected, loop, [connected, start = std::move(start)] {

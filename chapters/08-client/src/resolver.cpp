@@ -3,7 +3,7 @@
 #include <optional>
 
 #include <eddy/detail/resolver.hpp>
-#include <eddy/detail/start_thread.hpp>
+#include <eddy/detail/thread.hpp>
 #include <eddy/detail/trace.hpp>
 
 namespace eddy::detail {

@@ -1,5 +1,3 @@
-#include <eddy/detail/connect_attempt.hpp>
-
 #include "client_fixture.hpp"
 
 namespace eddy::testing {
@@ -9,12 +7,11 @@ namespace {
 struct AttemptFixture : ClientFixture {
     ChannelFuture attempt(const SocketAddress& address) {
         channel->pipeline().addLast(probe("P", "channelActive"));
-        channel->unsafe().connect = &ConnectAttempt::start;
-        channel->unsafe().transport->registerChannel(*loop, {});
+        channel->unsafe().registerChannel(*loop, {});
         return channel->connect(address, watched("promise", *channel));
     }
 
-    std::shared_ptr<Channel> channel = std::make_shared<NioSocketChannel>();
+    std::shared_ptr<Channel> channel = newClient<NioSocketChannel>();
 };
 
 TEST_SUITE_BEGIN("finish-connect");
@@ -26,11 +23,22 @@ TEST_CASE_FIXTURE(AttemptFixture, "the promise succeeds, and then the channel tu
     CHECK(channel->remoteAddress() == target);
 }
 
-TEST_CASE_FIXTURE(AttemptFixture, "the channel takes the socket over, and the attempt's key goes") {
+TEST_CASE_FIXTURE(AttemptFixture, "a channel that has connected has one key, and can write") {
     resultOf(attempt(target));
     CHECK(runOn(*loop, [this] { return group->next().selector().keys().size(); }) == 2);
     channel->writeAndFlush(bytesOf("hi"));
     CHECK(Peer::acceptFrom(listener).receive(2) == "hi");
+}
+
+TEST_CASE_FIXTURE(AttemptFixture, "a read that was asked for before the connect is made after it") {
+    channel->setAutoRead(false);
+    channel->read();
+    channel->pipeline().addLast(probe("R", "channelRead"));
+    resultOf(attempt(target));
+    Peer peer = Peer::acceptFrom(listener);
+    peer.send("hi");
+    events.await("R channelRead");
+    CHECK(events.lines().back() == R"(R channelRead "hi")");
 }
 
 TEST_CASE_FIXTURE(AttemptFixture, "a refusal fails the promise, and leaves the channel as it was") {
@@ -44,6 +52,15 @@ TEST_CASE_FIXTURE(AttemptFixture, "a refusal fails the promise, and leaves the c
 }
 
 TEST_SUITE_END();
+
+TEST_CASE_FIXTURE(AttemptFixture,
+                  "a close fails a pending connect before its own promise succeeds") {
+    const BlackHole hole;
+    attempt(hole.address());
+    resultOf(channel->close(watched("close", *channel)));
+    settle(*loop);
+    CHECK(events.take() == Lines{"promise ClosedChannelException", "close success"});
+}
 
 TEST_CASE_FIXTURE(ClientFixture,
                   "a connect succeeds, the channel turns active, and the loop sleeps") {
@@ -120,6 +137,17 @@ TEST_CASE_FIXTURE(ClientFixture, "a connect after the loop has ended fails at on
     const ChannelFuture connecting = bootstrap.connect(target);
     CHECK(stateOf(connecting) == "RejectedExecutionException");
     CHECK_FALSE(connecting.channel()->isOpen());
+}
+
+TEST_CASE_FIXTURE(ClientFixture, "an option that is set while a connect is pending takes effect") {
+    BlackHole hole;
+    const ChannelFuture connecting = bootstrap.connect(hole.address());
+    settle(*loop);
+    connecting.channel()->setOption(option::kSoKeepAlive, true);
+    settle(*loop);
+    const Peer peer = hole.letOneIn();
+    const std::shared_ptr<Channel> channel = resultOf(connecting);
+    CHECK(runOn(*loop, [&] { return channel->option(option::kSoKeepAlive); }));
 }
 
 TEST_CASE_FIXTURE(ClientFixture, "a pending connect carries on after a rebuild") {

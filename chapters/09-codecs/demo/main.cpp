@@ -1,4 +1,4 @@
-#include <eddy/detail/text.hpp>
+#include <eddy/detail/messages.hpp>
 #include <eddy/line_based_frame_decoder.hpp>
 
 #include "chat_member.hpp"

@@ -19,7 +19,7 @@ struct FakeMember : EmbeddedChannel {
         return text;
     }
 
-    bool isReading() { return channel().unsafe().transport->isReading(); }
+    bool isReading() { return channel().unsafe().isReading(); }
 };
 
 struct ChatFixture {

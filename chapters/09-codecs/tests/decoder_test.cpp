@@ -63,7 +63,7 @@ TEST_CASE_FIXTURE(DecoderFixture, "a close on the first of three frames repeats 
 
 TEST_CASE_FIXTURE(DecoderFixture, "with autoRead off, a read that made no frame asks for another") {
     channel.channel().setAutoRead(false);
-    const Transport& transport = *channel.channel().unsafe().transport;
+    const Transport& transport = channel.channel().unsafe();
     feed({"a"});
     CHECK(transport.isReading());
     feed({"a"});

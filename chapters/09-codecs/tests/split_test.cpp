@@ -1,6 +1,6 @@
 #include <random>
 
-#include <eddy/detail/text.hpp>
+#include <eddy/detail/messages.hpp>
 
 #include "decoding.hpp"
 

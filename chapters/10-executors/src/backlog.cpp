@@ -17,9 +17,9 @@ void Backlog::onFinished(std::size_t bytes) {
     --events_;
     bytes_ -= bytes;
     if (events_ == 0) {
-        runWaiters();
+        std::exchange(emptied_, {}).trySuccess();
     }
-    if (waiters_.empty() && events_ <= limit_.events / 2 && bytes_ <= limit_.bytes / 2) {
+    if (emptied_.isVoid() && events_ <= limit_.events / 2 && bytes_ <= limit_.bytes / 2) {
         pause_.release();
     }
     // lab: end onFinished
@@ -30,22 +30,18 @@ void Backlog::whenEmpty(ChannelHandlerContext& ctx, Task then) {
         then();
         return;
     }
-    waiters_.push_back(std::move(then));
-    pause_ = ctx.channel().pauseReading();
-    auto* loop = dynamic_cast<SingleThreadEventExecutor*>(&ctx.channel().eventLoop());
-    if (loop != nullptr && !hook_) {
-        hook_.emplace(*loop, [this, keepAlive = ctx.handle()] {
-            abandoned_ = true;
-            runWaiters();
+    if (emptied_.isVoid()) {
+        EventLoop& loop = ctx.channel().eventLoop();
+        pause_ = ctx.channel().pauseReading();
+        emptied_ = Promise<void>{loop};
+        emptied_.setCancellable(true);
+        finishBeforeShutdown(loop, emptied_.future());
+    }
+    emptied_.future().addListener(
+        [this, keepAlive = ctx.handle(), then = std::move(then)](const Future<void>& end) mutable {
+            abandoned_ |= end.isCancelled();
+            then();
         });
-    }
-}
-
-void Backlog::runWaiters() {
-    hook_.reset();
-    for (Task& waiter : std::exchange(waiters_, {})) {
-        waiter();
-    }
 }
 
 }  // namespace eddy::detail

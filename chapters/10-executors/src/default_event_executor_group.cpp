@@ -4,7 +4,7 @@
 #include <eddy/channel.hpp>
 #include <eddy/default_event_executor_group.hpp>
 #include <eddy/detail/default_event_executor.hpp>
-#include <eddy/detail/offloaded_handler.hpp>
+#include <eddy/detail/offloaded_context.hpp>
 
 namespace eddy {
 namespace {
@@ -41,11 +41,11 @@ DefaultEventExecutorGroup::DefaultEventExecutorGroup(std::size_t threads,
                          }},
       limit_{limit} {}
 
-detail::StandInFactory DefaultEventExecutorGroup::standInFactory() const {
-    return [group = detail::chooserOf(*this), limit = limit_](
-               Channel& channel, std::shared_ptr<ChannelHandler> handler) {
-        return std::make_shared<detail::OffloadedHandler>(std::move(handler),
-                                                          pinnedExecutor(channel, group), limit);
+detail::HandlerHost::ContextFactory DefaultEventExecutorGroup::contextFactory() const {
+    return [group = detail::chooserOf(*this), limit = limit_](Channel& channel,
+                                                              detail::NewHandler&& handler) {
+        return detail::ContextPtr{new detail::OffloadedContext{
+            channel, std::move(handler), pinnedExecutor(channel, group), limit}};
     };
 }
 

@@ -6,7 +6,7 @@ namespace eddy::testing {
 namespace {
 
 struct BacklogFixture {
-    bool isReading() { return channel.channel().unsafe().transport->isReading(); }
+    bool isReading() { return channel.channel().unsafe().isReading(); }
 
     EmbeddedChannel channel;
     Backlog backlog{{.events = 4, .bytes = 1000}};

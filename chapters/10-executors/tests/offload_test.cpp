@@ -45,9 +45,9 @@ struct OffloadFixture : ProbeFixture {
 
 /// Where one more handler of `channel` would run, if it were added with `group`.
 std::string executorOf(EmbeddedChannel& channel, const HandlerHost& group) {
-    return group.standInFactory()(channel.channel(), std::make_shared<ChannelHandler>())
+    return group.contextFactory()(channel.channel(), std::make_shared<ChannelHandler>())
         ->executor()
-        ->name();
+        .name();
 }
 
 TEST_SUITE_BEGIN("pin");
@@ -122,7 +122,7 @@ TEST_CASE_FIXTURE(OffloadFixture,
 TEST_CASE_FIXTURE(OffloadFixture, "reading pauses while too much waits for the executor") {
     addCounters();
     const auto isReading = [this] {
-        return runOn(served.loop, [this] { return served.child->unsafe().transport->isReading(); });
+        return runOn(served.loop, [this] { return served.child->unsafe().isReading(); });
     };
     Hold hold{blocking.at(0)};
     served.onLoop([&] { fireNumbers(0, 300); });
@@ -171,6 +171,28 @@ TEST_CASE_FIXTURE(OffloadFixture,
     seenByX.await("handlerRemoved");
     CHECK(seenByX.take() == Lines{"1", "X channelInactive", "X handlerRemoved"});
     CHECK(log.count("executor-0 has shut down") == 1);
+}
+
+TEST_CASE_FIXTURE(OffloadFixture,
+                  "a loop whose time is up takes down a pipeline that is still busy") {
+    const Hold hold{blocking.at(0)};
+    served.onLoop([&] {
+        pipeline.addLast(blocking, probe("A", "")).addLast(blocking, probe("B", ""));
+        pipeline.addLast(probe("Z", "handlerRemoved"));
+    });
+    resultOf(served.loop.shutdownGracefully(0s, 0s));
+    CHECK(events.take() == Lines{"Z handlerRemoved"});
+}
+
+TEST_CASE_FIXTURE(OffloadFixture,
+                  "a write stops counting as soon as its executor has passed it on") {
+    served.onLoop([&] { pipeline.addLast(blocking, probe("X", "")); });
+    settle(blocking.at(0));
+    served.onLoop([&] {
+        served.child->write(bytesOf(pattern(1000)));
+        settle(blocking.at(0));
+        CHECK(served.child->pendingWriteBytes() == 1000 + 32);
+    });
 }
 
 TEST_CASE_FIXTURE(ProbeFixture, "once its executor has ended, no reply can overtake earlier ones") {

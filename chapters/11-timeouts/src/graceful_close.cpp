@@ -1,4 +1,3 @@
-#include <eddy/detail/nio_byte_unsafe.hpp>
 #include <eddy/graceful_close.hpp>
 #include <eddy/read_options.hpp>
 #include <eddy/timeout_handlers.hpp>
@@ -33,14 +32,14 @@ public:
         if (std::exchange(closing_, true)) {
             return;
         }
-        ctx.writeAndFlush(ByteBuf{}, ctx.newPromise())
-            .addListener([this, handle = ctx.handle()](const ChannelFuture& flushed) {
-                if (flushed.channel()->isOpen()) {  // and so this handler has not been removed
-                    flushed.channel()->shutdownOutput();
-                    outputEnded_ = true;
-                    closeIfBothEnded(*handle);
-                }
-            });
+        ctx.flush();
+        ctx.channel().unsafe().writer().whenSent([this, handle = ctx.handle()] {
+            if (handle->channel().isOpen()) {  // and so this handler has not been removed
+                handle->channel().shutdownOutput();
+                outputEnded_ = true;
+                closeIfBothEnded(*handle);
+            }
+        });
         // lab: end close
     }
 
@@ -69,13 +68,13 @@ public:
 };
 
 void startDraining(Channel& channel) {
-    auto* reader = dynamic_cast<detail::NioByteUnsafe*>(channel.unsafe().reader.get());
-    if (reader == nullptr || !channel.isActive()) {
-        channel.close();
+    detail::OptionRequest allowHalfClosure{option::kAllowHalfClosure, true};
+    channel.unsafe().serve(allowHalfClosure);
+    if (!allowHalfClosure.isServed() || !channel.isActive()) {
+        channel.close();  // it is not a connection
     } else if (!channel.pipeline().get<LingeringClose>()) {
-        reader->setAllowHalfClosure(true);
         channel.pipeline()
-            .addFirst<LingeringClose>(reader->isInputShutdown())
+            .addFirst<LingeringClose>(channel.unsafe().isInputShutdown())
             .addLast<CloseOnDrainEvent>();
         channel.pipeline().fireUserEventTriggered(DrainEvent{});
         channel.setAutoRead(true);
@@ -91,7 +90,7 @@ void closeWithin(Channel& channel, Delay timeout, const ChannelPromise& promise)
     const Future<void> timer = channel.eventLoop().schedule(
         [kept = channel.shared_from_this(), timedOut] {
             *timedOut = true;
-            kept->unsafe().transport->close();
+            kept->unsafe().close();
         },
         timeout);
     channel.closeFuture().addListener([timer, timedOut, promise](const ChannelFuture&) {
@@ -111,9 +110,9 @@ ChannelFuture closeGracefully(Channel& channel, Delay timeout) {
     const ChannelPromise promise = channel.newPromise();
     const auto start = [&channel, timeout, promise] { closeWithin(channel, timeout, promise); };
     // A task even on the loop: a handler that calls this may have more frames of its read to come.
-    if (channel.unsafe().transport->loop() == nullptr) {
+    if (channel.unsafe().loop() == nullptr) {
         start();
-    } else if (!channel.unsafe().transport->invokeLater(start)) {
+    } else if (!channel.unsafe().invokeLater(start)) {
         promise.trySuccess();  // the loop closed the channel when it ended
     }
     return promise.future();
@@ -123,9 +122,9 @@ ChannelFuture detail::closeAtOnce(Channel& channel) {
     const ChannelFuture closed = channel.close();
     if (channel.isRegistered()) {
         // A task, so that it comes after a graceful close that has yet to start.
-        channel.unsafe().transport->invokeLater([&channel] {
+        channel.unsafe().invokeLater([&channel] {
             if (channel.pipeline().get<LingeringClose>()) {
-                channel.unsafe().transport->close();
+                channel.unsafe().close();
             }
         });
     }

@@ -3,7 +3,6 @@
 #include <sys/ioctl.h>
 
 #include <eddy/detail/handler_errors.hpp>
-#include <eddy/detail/nio_transport.hpp>
 #include <eddy/detail/write_watching.hpp>
 
 namespace eddy::detail {
@@ -22,13 +21,12 @@ ChannelPromise unvoid(ChannelHandlerContext& ctx, const ChannelPromise& promise)
 }
 
 std::optional<Duration> sinceOutputMoved(Channel& channel) {
-    auto* transport = dynamic_cast<NioTransport*>(channel.unsafe().transport.get());
-    if (transport == nullptr || !channel.inEventLoop()) {
+    const int fd = channel.inEventLoop() ? channel.unsafe().fd() : -1;
+    if (fd < 0) {
         return std::nullopt;
     }
     // Our own queue is no guide. The kernel's holds megabytes, and asks for more only when a third
     // of them have gone, so a peer can read for a long time before we send anything.
-    const int fd = transport->socket().fd();
     int unsent = 0;
     tcp_info info{};
     socklen_t size = sizeof info;

@@ -14,7 +14,7 @@ struct HoldFixture : ProbeFixture {
         REQUIRE(events.take().empty());
     }
 
-    bool isReading() { return channel.channel().unsafe().transport->isReading(); }
+    bool isReading() { return channel.channel().unsafe().isReading(); }
 
     bool flushed = false;
     EmbeddedChannel channel{std::make_shared<ch12::HoldWhileUnwritable>(),

@@ -2,6 +2,8 @@
 
 #include <random>
 
+#include <eddy/detail/embedded_parts.hpp>
+
 #include "limits.hpp"
 #include "probe.hpp"
 #include "redis_peer.hpp"
@@ -93,7 +95,7 @@ TEST_CASE("a word that does not end in CRLF is an error, and the last message") 
 TEST_CASE("a request takes its memory from the channel's allocator") {
     WatchedAllocator allocator;
     EmbeddedChannel channel{std::make_shared<RequestDecoder>()};
-    channel.channel().unsafe().allocator = &allocator;
+    dynamic_cast<EmbeddedTransport&>(channel.channel().unsafe()).setAllocator(allocator);
     channel.writeInbound(bytesOf(encode({"PING"})));
     CHECK(allocator.largest > 0);
 }
@@ -103,7 +105,7 @@ TEST_SUITE_END();
 TEST_CASE("a header that declares a huge length takes no memory until the bytes come") {
     WatchedAllocator allocator;
     EmbeddedChannel channel{std::make_shared<RequestDecoder>()};
-    channel.channel().unsafe().allocator = &allocator;
+    dynamic_cast<EmbeddedTransport&>(channel.channel().unsafe()).setAllocator(allocator);
     channel.writeInbound(ByteBuf::copyOf("*1000000\r\n$16000000\r\nsome", allocator));
     channel.writeInbound(ByteBuf::copyOf(" more", allocator));
     CHECK(allocator.largest < kKiB);

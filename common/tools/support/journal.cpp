@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include <eddy/detail/thread_name.hpp>
+#include <eddy/detail/thread.hpp>
 
 #include "support/deadline.hpp"
 

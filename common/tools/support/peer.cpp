@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <stdexcept>
 
-#include <eddy/detail/text.hpp>
+#include <eddy/detail/messages.hpp>
 #include <eddy/errors.hpp>
 
 namespace eddy::support {

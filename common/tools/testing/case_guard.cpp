@@ -9,7 +9,7 @@
 
 #include <doctest/doctest.h>
 
-#include <eddy/detail/start_thread.hpp>
+#include <eddy/detail/thread.hpp>
 
 #include "support/deadline.hpp"
 #include "support/resources.hpp"

@@ -14,8 +14,8 @@
 
 #include <doctest/doctest.h>
 
-#include <eddy/detail/text.hpp>
-#include <eddy/detail/thread_name.hpp>
+#include <eddy/detail/messages.hpp>
+#include <eddy/detail/thread.hpp>
 #include <eddy/eddy.hpp>
 
 #include "support/deadline.hpp"

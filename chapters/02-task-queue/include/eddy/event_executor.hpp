@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <limits>
+#include <list>
 #include <memory>
 #include <string>
 #include <thread>
@@ -36,6 +37,11 @@ inline constinit thread_local char threadMark = 0;
 /// Queues the library's own follow-up work, which a full queue must not turn away. Returns
 /// false, and leaves `task` as it was, if the executor has shut down. Any thread.
 bool invokeLater(EventExecutor& executor, Task&& task);
+
+/// For work that is out of the executor's hands, such as with the kernel or another thread. A
+/// shutdown waits for it until the timeout, and then cancels it if it can. The future must be one
+/// of this executor's, and only its own thread may call this.
+void finishBeforeShutdown(EventExecutor& executor, const Future<void>& work);
 
 }  // namespace detail
 
@@ -112,12 +118,17 @@ protected:
 
     void cancelTimers();
 
+    bool hasWorkElsewhere() const noexcept { return !workElsewhere_.empty(); }
+    void cancelWorkElsewhere();
+
 private:
     friend bool detail::invokeLater(EventExecutor& executor, Task&& task);
+    friend void detail::finishBeforeShutdown(EventExecutor& executor, const Future<void>& work);
 
-    void enqueue(Task task, TimePoint neededBy);
+    void enqueue(Task&& task, TimePoint neededBy);
     detail::TaskQueue::Answer offer(Task& task, detail::TaskQueue::Refuse refuse,
                                     TimePoint neededBy);
+    void requireCallable(const Task& task) const;
     void requireOpen() const;
     bool runNextTask();
     void runTailTasks();
@@ -133,7 +144,12 @@ private:
     detail::TaskQueue tasks_;
     detail::TimerQueue timers_;
     std::vector<Task> tailTasks_;
+    std::list<Future<void>> workElsewhere_;
 };
+
+/// An executor that serves channels. Netty's adds only `register`, which here is the channel's
+/// business, so this is just the better name for what `Channel::eventLoop` returns.
+using EventLoop = EventExecutor;
 
 template <std::invocable Callable>
 auto EventExecutor::submit(Callable callable)

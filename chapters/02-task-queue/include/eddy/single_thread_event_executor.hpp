@@ -6,8 +6,7 @@
 #include <chrono>
 #include <cstdint>
 #include <mutex>
-#include <set>
-#include <thread>
+#include <optional>
 
 #include <eddy/detail/wakeup_protocol.hpp>
 #include <eddy/event_executor.hpp>
@@ -15,7 +14,6 @@
 namespace eddy {
 
 namespace detail {
-class ShutdownHook;
 template <typename Executor>
 class Owned;
 }  // namespace detail
@@ -72,7 +70,6 @@ protected:
     bool closeAllAndConfirmShutdown();
 
 private:
-    friend class detail::ShutdownHook;
     template <typename Executor>
     friend class detail::Owned;
 
@@ -99,7 +96,6 @@ private:
     std::optional<std::size_t> tasksSeenTaken_;
     TimePoint quietSince_;
     TimePoint shutdownDue_ = kNever;
-    std::set<detail::ShutdownHook*> shutdownHooks_;
 };
 
 }  // namespace eddy

@@ -14,8 +14,8 @@ public:
     /// No threads means 2 for each core.
     explicit NioEventLoopGroup(std::size_t threads = 0, const EventLoopOptions& options = {});
 
-    NioEventLoop& next() noexcept;
-    NioEventLoop& at(std::size_t index);
+    NioEventLoop& next() noexcept { return static_cast<NioEventLoop&>(EventLoopGroup::next()); }
+    NioEventLoop& at(std::size_t i) { return static_cast<NioEventLoop&>(EventLoopGroup::at(i)); }
 
     void setIoRatio(int percent);
     void rebuildSelectors();

@@ -28,8 +28,8 @@ public:
     virtual bool isSharable() const noexcept { return false; }
 
     /// The first and the last callback. Neither is passed on.
-    virtual void handlerAdded(ChannelHandlerContext& ctx);
-    virtual void handlerRemoved(ChannelHandlerContext& ctx);
+    virtual void handlerAdded(ChannelHandlerContext& /*ctx*/) {}
+    virtual void handlerRemoved(ChannelHandlerContext& /*ctx*/) {}
 
     // Inbound events, which run from the head to the tail. What one of these throws goes to the
     // same handler's `exceptionCaught`.

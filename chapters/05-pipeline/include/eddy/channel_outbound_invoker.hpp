@@ -36,17 +36,19 @@ public:
 
     void flush();
 
-    void writeAndFlush(Message&& message);
+    void writeAndFlush(Message&& message) {
+        write(std::move(message));
+        flush();
+    }
     ChannelFuture writeAndFlush(Message&& message, const ChannelPromise& promise);
 
     /// Closes at once. Writes that the kernel has not taken yet fail.
-    ChannelFuture close();
+    ChannelFuture close() { return close(newPromise()); }
     ChannelFuture close(const ChannelPromise& promise);
 
 protected:
     explicit ChannelOutboundInvoker(ChannelHandlerContext* origin) noexcept : origin_{origin} {}
     ~ChannelOutboundInvoker() = default;
-
     void startFrom(ChannelHandlerContext& origin) noexcept { origin_ = &origin; }
 
 private:

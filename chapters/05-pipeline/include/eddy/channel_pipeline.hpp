@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -11,8 +12,19 @@
 namespace eddy {
 
 namespace detail {
-class Head;
-}
+
+/// Something that gives handlers its own kind of context.
+class HandlerHost {
+public:
+    /// The factory is called on the channel's loop, and may outlive the host.
+    using ContextFactory = std::function<ContextPtr(Channel&, NewHandler&&)>;
+    virtual ContextFactory contextFactory() const = 0;
+
+protected:
+    ~HandlerHost() = default;
+};
+
+}  // namespace detail
 
 /// A channel's handlers: one doubly linked list, with a head that does the I/O and a tail that
 /// catches what nobody wanted.
@@ -61,7 +73,9 @@ public:
     ChannelPipeline& addAfter(std::string base, std::string name, detail::NewHandler handler);
 
     /// Adds a handler whose callbacks run on one of `group`'s threads, and not on the loop.
-    ChannelPipeline& addLast(const detail::HandlerHost& group, detail::NewHandler handler);
+    ChannelPipeline& addLast(const detail::HandlerHost& group, detail::NewHandler handler) {
+        return addLast(group, {}, std::move(handler));
+    }
     ChannelPipeline& addLast(const detail::HandlerHost& group, std::string name,
                              detail::NewHandler handler);
 
@@ -88,40 +102,43 @@ public:
     std::vector<std::string> names() const;
 
     /// Any thread.
-    Channel& channel() const noexcept { return head_->channel(); }
+    Channel& channel() const noexcept { return head_.channel(); }
 
 private:
     friend class Channel;
-    friend class detail::Head;
 
-    using Node = std::shared_ptr<ChannelHandlerContext>;
+    using Node = detail::ContextPtr;
     enum class Stage : std::uint8_t { BeforeRegistration, Live, Destroyed };
 
-    ChannelPipeline(Node head, Node tail);
+    // pipeline_ends.cpp
+    explicit ChannelPipeline(Channel& channel);
+    template <typename End>
+    static ChannelHandlerContext contextOfEnd(Channel& channel, const char* name);
 
     // channel_pipeline.cpp: the list
     template <typename Edit>
-    ChannelPipeline& edit(Edit change);
+    ChannelPipeline& edit(Edit&& change);
+    template <typename FindPlace>
+    ChannelPipeline& add(std::string&& name, detail::NewHandler&& handler, FindPlace findPlace);
     std::vector<Node> nodes() const;
-    Node find(std::string_view name) const;
-    Node require(std::string_view name) const;
-    Node newNode(std::string name, detail::NewHandler handler,
-                 const Node& replaced = nullptr) const;
-    static void linkAfter(const Node& prev, const Node& node);
-    static void unlink(const Node& node);
+    ChannelHandlerContext* find(std::string_view name) const;
+    ChannelHandlerContext& require(std::string_view name) const;
+    void admit(std::string&& name, detail::NewHandler& handler,
+               const ChannelHandlerContext* replaced = nullptr) const;
+    Node newNode(detail::NewHandler&& handler) const;
 
     // handler_lifecycle.cpp: handlerAdded and handlerRemoved
-    void insertAfter(const Node& prev, const Node& node);
+    void insertAfter(ChannelHandlerContext& prev, const Node& node);
+    void addPendingHandlers();
     void callHandlerAdded(const Node& node);
     void removeNode(const Node& node);
     void replaceNode(const Node& old, const Node& fresh);
+    void releaseLater(const Node& node);
     void callHandlerRemoved(const Node& node);
-    void addPendingHandlers();
-    static void releaseLater(const Node& node);
     void destroy();
 
-    const Node head_;
-    const Node tail_;
+    ChannelHandlerContext head_;
+    ChannelHandlerContext tail_;
     Stage stage_ = Stage::BeforeRegistration;
 };
 

@@ -55,12 +55,12 @@ public:
     /// Throws MessageTypeException if it is not a `T`.
     template <typename T>
     std::optional<T> readInbound() {
-        return unwrap<T>(nextInbound());
+        return unwrap<T>(next(End::Tail));
     }
 
     template <typename T>
     std::optional<T> readOutbound() {
-        return unwrap<T>(nextOutbound());
+        return unwrap<T>(next(End::Head));
     }
 
     /// Runs the tasks, and the timers that are due, until none is left.
@@ -77,12 +77,13 @@ public:
     bool finish();
 
 private:
+    enum class End : bool { Head, Tail };
+
     static std::shared_ptr<detail::EmbeddedCore> makeCore();
     void start();
     bool fireAll(std::span<Message> messages);
     bool writeAll(std::span<Message> messages);
-    std::optional<Message> nextInbound();
-    std::optional<Message> nextOutbound();
+    std::optional<Message> next(End end);
 
     template <typename T>
     static std::optional<T> unwrap(std::optional<Message> message) {

@@ -3,7 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include <eddy/channel_handler.hpp>
+#include <eddy/channel.hpp>
+#include <eddy/detail/messages.hpp>
 #include <eddy/log.hpp>
 
 namespace eddy {
@@ -16,31 +17,96 @@ public:
 
     bool isSharable() const noexcept override { return true; }
 
-    void handlerAdded(ChannelHandlerContext& ctx) override;
-    void handlerRemoved(ChannelHandlerContext& ctx) override;
-    void channelRegistered(ChannelHandlerContext& ctx) override;
-    void channelActive(ChannelHandlerContext& ctx) override;
-    void channelRead(ChannelHandlerContext& ctx, Message&& message) override;
-    void channelReadComplete(ChannelHandlerContext& ctx) override;
-    void userEventTriggered(ChannelHandlerContext& ctx, Message&& event) override;
-    void channelWritabilityChanged(ChannelHandlerContext& ctx) override;
-    void exceptionCaught(ChannelHandlerContext& ctx, const std::exception_ptr& cause) override;
-    void channelInactive(ChannelHandlerContext& ctx) override;
-    void channelUnregistered(ChannelHandlerContext& ctx) override;
+    void handlerAdded(ChannelHandlerContext& ctx) override { log(ctx, "handlerAdded", {}); }
+
+    void handlerRemoved(ChannelHandlerContext& ctx) override { log(ctx, "handlerRemoved", {}); }
+
+    void channelRegistered(ChannelHandlerContext& ctx) override {
+        log(ctx, "channelRegistered", {});
+        ctx.fireChannelRegistered();
+    }
+
+    void channelActive(ChannelHandlerContext& ctx) override {
+        log(ctx, "channelActive", {});
+        ctx.fireChannelActive();
+    }
+
+    void channelRead(ChannelHandlerContext& ctx, Message&& message) override {
+        log(ctx, "channelRead", detail::summarize(message));
+        ctx.fireChannelRead(std::move(message));
+    }
+
+    void channelReadComplete(ChannelHandlerContext& ctx) override {
+        log(ctx, "channelReadComplete", {});
+        ctx.fireChannelReadComplete();
+    }
+
+    void userEventTriggered(ChannelHandlerContext& ctx, Message&& event) override {
+        log(ctx, "userEventTriggered", detail::summarize(event));
+        ctx.fireUserEventTriggered(std::move(event));
+    }
+
+    void channelWritabilityChanged(ChannelHandlerContext& ctx) override {
+        log(ctx, "channelWritabilityChanged",
+            ctx.channel().isWritable() ? "writable=true" : "writable=false");
+        ctx.fireChannelWritabilityChanged();
+    }
+
+    void exceptionCaught(ChannelHandlerContext& ctx, const std::exception_ptr& cause) override {
+        log(ctx, "exceptionCaught", describe(cause));
+        ctx.fireExceptionCaught(cause);
+    }
+
+    void channelInactive(ChannelHandlerContext& ctx) override {
+        log(ctx, "channelInactive", {});
+        ctx.fireChannelInactive();
+    }
+
+    void channelUnregistered(ChannelHandlerContext& ctx) override {
+        log(ctx, "channelUnregistered", {});
+        ctx.fireChannelUnregistered();
+    }
+
     void bind(ChannelHandlerContext& ctx, const SocketAddress& local,
-              const ChannelPromise& promise) override;
+              const ChannelPromise& promise) override {
+        log(ctx, "bind", local.toString());
+        ctx.bind(local, promise);
+    }
+
     void connect(ChannelHandlerContext& ctx, const SocketAddress& remote,
-                 const ChannelPromise& promise) override;
-    void read(ChannelHandlerContext& ctx) override;
+                 const ChannelPromise& promise) override {
+        log(ctx, "connect", remote.toString());
+        ctx.connect(remote, promise);
+    }
+
+    void read(ChannelHandlerContext& ctx) override {
+        log(ctx, "read", {});
+        ctx.read();
+    }
+
     void write(ChannelHandlerContext& ctx, Message&& message,
-               const ChannelPromise& promise) override;
-    void flush(ChannelHandlerContext& ctx) override;
-    void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override;
+               const ChannelPromise& promise) override {
+        log(ctx, "write", detail::summarize(message));
+        ctx.write(std::move(message), promise);
+    }
+
+    void flush(ChannelHandlerContext& ctx) override {
+        log(ctx, "flush", {});
+        ctx.flush();
+    }
+
+    void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
+        log(ctx, "close", {});
+        ctx.close(promise);
+    }
 
 protected:
     /// Writes one line. `detail` may be empty. Override it to send the lines somewhere else.
     virtual void log(ChannelHandlerContext& ctx, std::string_view callback,
-                     const std::string& detail);
+                     const std::string& detail) {
+        detail::log(level_, "channel " + std::to_string(ctx.channel().id()) + " " + ctx.name() +
+                                " " + std::string{callback} + (detail.empty() ? "" : " " + detail));
+    }
 
 private:
     LogLevel level_;

@@ -23,7 +23,7 @@ public:
     /// The kind of listening channel. Required.
     template <std::derived_from<ServerChannel> Kind>
     ServerBootstrap& channel() noexcept {
-        makeChannel_ = &detail::newChannel<Kind>;
+        makeChannel_ = []() -> std::shared_ptr<Channel> { return std::make_shared<Kind>(); };
         return *this;
     }
 

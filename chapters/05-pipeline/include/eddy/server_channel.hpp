@@ -10,16 +10,13 @@ namespace eddy {
 /// A listening channel. The messages that it reads are `std::shared_ptr<Channel>`: its children.
 class ServerChannel : public Channel {
 protected:
-    using ChildFactory = std::shared_ptr<Channel> (*)(detail::AcceptedSocket);
+    using Channel::Channel;
 
-    /// The factory for children of type `Child`.
-    template <typename Child>
-    static std::shared_ptr<Channel> make(detail::AcceptedSocket accepted) {
-        return std::make_shared<Child>(std::move(accepted));
+    /// Wraps an accepted socket in a `Child`.
+    template <std::derived_from<Channel> Child>
+    static Message makeChild(detail::AcceptedSocket accepted) {
+        return std::shared_ptr<Channel>{std::make_shared<Child>(std::move(accepted))};
     }
-
-    /// Listens on a NioEventLoop.
-    explicit ServerChannel(ChildFactory makeChild);
 };
 
 }  // namespace eddy

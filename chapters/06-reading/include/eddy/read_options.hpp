@@ -14,9 +14,9 @@ namespace option {
 
 /// Whether the channel stays open at the end of its input. Off by default: the channel closes,
 /// and what it has not yet sent is lost. With it on, closing is up to a handler.
-extern const ChannelOption<bool> kAllowHalfClosure;
+inline constexpr ChannelOption<bool> kAllowHalfClosure{"kAllowHalfClosure"};
 
-extern const ChannelOption<RecvByteBufAllocator> kRcvBufAllocator;
+inline constexpr ChannelOption<RecvByteBufAllocator> kRcvBufAllocator{"kRcvBufAllocator"};
 
 }  // namespace option
 }  // namespace eddy

@@ -7,8 +7,11 @@ namespace eddy {
 /// A TCP connection on a NioEventLoop. A bootstrap makes it.
 class NioSocketChannel final : public Channel {
 public:
-    /// With no socket, it is a client channel that has yet to connect.
     explicit NioSocketChannel(detail::AcceptedSocket accepted = {});
+
+    /// For the library, which has a kind of transport that starts with no socket.
+    template <std::derived_from<detail::Transport> Kind>
+    explicit NioSocketChannel(std::in_place_type_t<Kind> kind) : Channel{kind} {}
 };
 
 /// A listening TCP socket on a NioEventLoop, whose children are NioSocketChannels.

@@ -16,12 +16,17 @@ struct WriteBufferWaterMark {
 /// The user event that follows `Channel::shutdownOutput`.
 struct ChannelOutputShutdownEvent {};
 
+namespace detail {
+void checkWaterMarks(const WriteBufferWaterMark& marks);
+}
+
 namespace option {
 
-extern const ChannelOption<WriteBufferWaterMark> kWriteBufferWaterMark;
+inline constexpr ChannelOption<WriteBufferWaterMark> kWriteBufferWaterMark{"kWriteBufferWaterMark",
+                                                                           detail::checkWaterMarks};
 
 /// How many system calls one flush may make before other work gets a turn. 16 by default.
-extern const ChannelOption<int> kWriteSpinCount;
+inline constexpr ChannelOption<int> kWriteSpinCount{"kWriteSpinCount", detail::requireAtLeast<1>};
 
 }  // namespace option
 }  // namespace eddy

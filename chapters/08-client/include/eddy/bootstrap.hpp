@@ -8,12 +8,24 @@
 #include <eddy/connect_options.hpp>
 #include <eddy/detail/channel_recipe.hpp>
 #include <eddy/event_executor_group.hpp>
+#include <eddy/nio_socket_channel.hpp>
 
 namespace eddy {
 
 namespace detail {
+
 class Connector;
+
+/// Makes a channel of one kind that can connect.
+template <typename Kind>
+std::shared_ptr<Channel> newClient() {
+    return std::make_shared<Kind>();
 }
+
+template <>
+std::shared_ptr<Channel> newClient<NioSocketChannel>();
+
+}  // namespace detail
 
 /// Sets up client channels. Each `connect` takes a copy of the settings, so the bootstrap can be
 /// changed, used again or destroyed afterwards. Several threads may connect at once, as long as
@@ -24,12 +36,12 @@ public:
     explicit Bootstrap(EventLoopGroup& group);
 
     /// Every channel goes to one loop, such as another channel's `eventLoop()`.
-    explicit Bootstrap(EventExecutor& loop);
+    explicit Bootstrap(EventLoop& loop);
 
     /// The kind of channel. Required.
     template <std::derived_from<Channel> Kind>
     Bootstrap& channel() noexcept {
-        makeChannel_ = &detail::newChannel<Kind>;
+        makeChannel_ = &detail::newClient<Kind>;
         return *this;
     }
 
@@ -59,7 +71,7 @@ public:
 private:
     ChannelFuture launch(std::function<void(detail::Connector&)> start) const;
 
-    std::function<EventExecutor&()> nextLoop_;
+    std::function<EventLoop&()> nextLoop_;
     detail::ChannelFactory makeChannel_ = nullptr;
     detail::ChannelRecipe recipe_;
 };

@@ -24,7 +24,7 @@ namespace option {
 
 /// How long a `Bootstrap::connect` may take in all, with its look-up and every address that it
 /// tries. 30 s by default; zero means no limit of Eddy's own.
-extern const ChannelOption<Delay> kConnectTimeout;
+inline constexpr ChannelOption<Delay> kConnectTimeout{"kConnectTimeout"};
 
 }  // namespace option
 }  // namespace eddy

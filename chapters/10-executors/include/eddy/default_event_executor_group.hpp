@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
-#include <string>
 
-#include <eddy/detail/stand_in.hpp>
+#include <eddy/channel_pipeline.hpp>
 #include <eddy/event_executor_group.hpp>
 
 namespace eddy {
@@ -31,7 +29,7 @@ public:
                                        BacklogLimit limit = {});
 
 private:
-    detail::StandInFactory standInFactory() const override;
+    ContextFactory contextFactory() const override;
 
     BacklogLimit limit_;
 };

@@ -54,6 +54,7 @@ public:
     }
 
 private:
+    /// For a value that is just its bytes, the two functions are null.
     struct Operations {
         const std::type_info* type;
         void (*relocate)(void* from, void* to) noexcept;
@@ -84,22 +85,27 @@ private:
     }
 
     template <typename T>
-    static constexpr Operations kOperations{&typeid(T), &relocate<T>, &destroy<T>};
+    static constexpr Operations kOperations =
+        std::is_trivially_copyable_v<Stored<T>> ? Operations{&typeid(T), nullptr, nullptr}
+                                                : Operations{&typeid(T), &relocate<T>, &destroy<T>};
 
     void takeFrom(Box& other) noexcept {
         operations_ = std::exchange(other.operations_, nullptr);
-        if (!empty()) {
+        if (!empty() && operations_->relocate != nullptr) {
             operations_->relocate(other.storage_.data(), storage_.data());
+        } else {
+            storage_ = other.storage_;
         }
     }
 
     void reset() noexcept {
-        if (!empty()) {
-            std::exchange(operations_, nullptr)->destroy(storage_.data());
+        const Operations* operations = std::exchange(operations_, nullptr);
+        if (operations != nullptr && operations->destroy != nullptr) {
+            operations->destroy(storage_.data());
         }
     }
 
-    alignas(void*) mutable std::array<std::byte, Size> storage_;
+    alignas(void*) mutable std::array<std::byte, Size> storage_{};
     const Operations* operations_ = nullptr;
 };
 

@@ -78,6 +78,7 @@ private:
 struct AcceptedSocket {
     Socket socket;
     SocketAddress remote;
+    SocketAddress local;  // `accept` leaves it empty, since it would take another system call
 };
 
 inline constexpr SocketOption kSoReuseAddr{SOL_SOCKET, SO_REUSEADDR, "SO_REUSEADDR"};

@@ -3,7 +3,7 @@
 #include <memory>
 #include <utility>
 
-#include <eddy/detail/thread_name.hpp>
+#include <eddy/detail/thread.hpp>
 
 #include "formats.hpp"
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <eddy/detail/text.hpp>
+#include <eddy/detail/messages.hpp>
 
 #include "formats.hpp"
 

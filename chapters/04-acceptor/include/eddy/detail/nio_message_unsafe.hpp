@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include <eddy/detail/nio_transport.hpp>
@@ -20,22 +21,22 @@ public:
     static constexpr std::size_t kMaxAcceptsPerPass = 16;
 
     /// After a failure it stops accepting for `pause`. With a pause of zero, it spins.
-    NioMessageUnsafe(TransportListener& listener, ChildFactory makeChild,
+    NioMessageUnsafe(TransportOwner& owner, ChildFactory makeChild,
                      Duration pause = std::chrono::seconds{1});
 
-    /// How many connections the kernel may hold for us. It is read at bind.
-    void setBacklog(int backlog) noexcept { backlog_ = backlog; }
-    int backlog() const noexcept { return backlog_; }
+    void serve(OptionRequest& request) override;
 
 private:
     void doBind(const SocketAddress& address) override;
-    void read() override;
+    void onReadable() override;
     std::exception_ptr acceptBatch(std::vector<Message>& children);
+    std::optional<AcceptedSocket> acceptOne();
     void handleError(const std::exception_ptr& error);
 
     ChildFactory makeChild_;
     Duration pause_;
     int backlog_ = std::numeric_limits<int>::max();  // the kernel cuts it to net.core.somaxconn
+    bool onEveryAddress_ = false;
 };
 
 }  // namespace eddy::detail

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <forward_list>
-#include <utility>
-
+#include <eddy/detail/channel_socket.hpp>
 #include <eddy/detail/selector.hpp>
-#include <eddy/detail/socket.hpp>
 #include <eddy/detail/transport.hpp>
 
 namespace eddy::detail {
@@ -13,40 +10,41 @@ namespace eddy::detail {
 /// to what the channel wants; a subclass says what to do when the socket is ready.
 class NioTransport : public Transport, public Selectable {
 public:
-    Socket& socket() noexcept { return socket_; }
+    ChannelSocket& socket() noexcept { return socket_; }
+    int fd() const noexcept final { return socket_.fd(); }
+    void serve(OptionRequest& request) override { socket_.serve(request, isOpen()); }
 
     /// Whether to be told when there is room to write.
     void setWriteInterest(bool interested);
     bool hasWriteInterest() const noexcept { return writeWanted_; }
 
-    /// A channel that will bind or connect has no socket until it knows the address family.
-    /// Options that are set before then are kept for `newSocket`.
-    void setOption(const SocketOption& option, int value);
-    int option(const SocketOption& option) const;
-    Socket newSocket(int family) const;
-
-    /// Takes a socket that is listening, or connected to `remote`, as its own.
-    void adopt(Socket socket, const SocketAddress& remote = {});
-
-    Selector& selector() const;
-
 protected:
-    /// `readOp` is what reading means here: Ops::Read or Ops::Accept.
-    NioTransport(TransportListener& listener, Ops readOp) : Transport{listener}, readOp_{readOp} {}
+    /// A listener, for which to read is to accept. It has no socket until it binds.
+    explicit NioTransport(TransportOwner& owner) : Transport{owner}, readOp_{Ops::Accept} {}
 
-    /// One pass's worth of reading.
-    virtual void read() = 0;
+    /// A connection. If `accepted` has a socket, it is active from birth.
+    NioTransport(TransportOwner& owner, AcceptedSocket accepted);
+
+    /// Puts `socket` in place of the present one, with a key that has no interest yet.
+    SelectionKey useSocket(Socket socket);
+
+    /// Tells the key what is wanted now. Nothing is until the transport is active.
+    void updateInterest();
+
+    /// `onReadable` may do its work between these. Changes of interest wait for the second, so that
+    /// a pause which ends within the pass does not cost two system calls.
+    void beginReadPass() noexcept { inReadPass_ = true; }
+    void endReadPass();
+
+    void doClose(Task done) override;
 
 private:
     void doRegister() final;
-    void doClose() final;
-    void updateInterest() final;
-    void onReadable() final;
+    void updateReading() final { updateInterest(); }
     void closeNow() final { close(); }
 
     SelectionKey key_;
-    std::forward_list<std::pair<SocketOption, int>> keptOptions_;
-    Socket socket_;
+    ChannelSocket socket_;
     const Ops readOp_;
     bool writeWanted_ = false;
     bool inReadPass_ = false;

@@ -4,16 +4,19 @@
 #include <cstdint>
 #include <memory>
 
-#include <eddy/detail/lazy_promise.hpp>
-#include <eddy/detail/transport_listener.hpp>
+#include <eddy/byte_buf.hpp>
+#include <eddy/detail/option_request.hpp>
+#include <eddy/detail/transport_owner.hpp>
+#include <eddy/detail/writer.hpp>
 #include <eddy/event_executor.hpp>
 #include <eddy/read_pause.hpp>
 #include <eddy/socket_address.hpp>
 
 namespace eddy::detail {
 
-/// A channel's life: register, bind, read, close. Netty calls this half of a channel `Unsafe`,
-/// because it is safe only on the channel's own loop. Subclasses do the I/O.
+/// A channel's life: register, bind or connect, read, close. Netty calls this half of a channel
+/// `Unsafe`, because it is safe only on the channel's own loop. Subclasses do the I/O, and nothing
+/// here knows how.
 ///
 /// Until it is registered, a transport belongs to the thread that made it; from then on, to one
 /// loop for life. Functions that another thread may call say so.
@@ -23,72 +26,94 @@ public:
     Transport& operator=(const Transport&) = delete;
     virtual ~Transport() = default;
 
-    /// Gives the transport to `loop`. If that fails it is closed, with no events.
-    void registerChannel(EventExecutor& loop, const Promise<void>& promise);
+    // Its life, in transport.cpp.
+
+    /// Gives the transport to `loop`. If that fails it is closed, with no events, and the cause
+    /// goes to `promise`, or with the void promise to the log.
+    void registerChannel(EventLoop& loop, const Promise<void>& promise = {});
 
     void bind(const SocketAddress& address, const Promise<void>& promise);
 
-    /// Asks for input, and withdraws the request.
+    /// Starts to connect, or throws.
+    virtual void connect(const SocketAddress& remote, const Promise<void>& promise);
+
+    /// It is no longer open when this returns, and the events follow in a later task. Closing
+    /// again succeeds. `cause` is the error that forced the close, if there was one.
+    void close(const Promise<void>& promise = {}, const std::exception_ptr& cause = nullptr);
+
+    // Whether it reads, in transport_reading.cpp.
+
+    /// Asks for input.
     void beginRead();
-    void cancelRead();
+
+    /// Whether reading goes on by itself. If not, each `beginRead` brings one message. The setter
+    /// returns whether that is a change. Any thread.
+    bool isAutoRead() const noexcept { return autoRead_; }
+    bool setAutoRead(bool on);
 
     ReadPause pauseReading();
+    void pauseForGood();
 
     /// Whether input is wanted and nothing holds it back.
     bool isReading() const noexcept { return readWanted_ && pauses_ == 0 && isActive(); }
 
     /// For whoever reads: reports one message, and says whether to go on to another in this pass.
     void deliver(Message&& message);
-    bool continueReading() const noexcept { return isReading() && listener_->isAutoRead(); }
+    bool continueReading() const noexcept { return isReading() && isAutoRead(); }
 
-    /// Closes at once; the events follow in a later task. Closing again succeeds.
-    /// `cause` is the error that forced the close, if there was one.
-    void close(const Promise<void>& promise = {}, const std::exception_ptr& cause = nullptr);
+    // What each kind of transport has of its own.
 
-    /// Tells the listener that the transport has become active.
-    void announceActive();
+    virtual void serve(OptionRequest& /*request*/) {}
+    virtual bool isInputShutdown() const noexcept { return false; }
 
-    TransportListener& listener() const noexcept { return *listener_; }
+    /// Its socket's number, for questions to the kernel, or -1 if it has none.
+    virtual int fd() const noexcept { return -1; }
 
     // Any thread may call the rest.
+
+    virtual Writer& writer();
+    virtual ByteBufAllocator& allocator() const noexcept { return ByteBufAllocator::unpooled(); }
+    TransportOwner& owner() const noexcept { return *owner_; }
 
     std::uint64_t id() const noexcept { return id_; }
     bool isOpen() const noexcept { return open_; }
     bool isRegistered() const noexcept { return registered_; }
     bool isActive() const noexcept { return established_ && open_; }
-    SocketAddress localAddress() const noexcept { return established_ ? local_ : SocketAddress{}; }
-    SocketAddress remoteAddress() const noexcept {
-        return established_ ? remote_ : SocketAddress{};
-    }
-    Future<void> closeFuture() { return closed_.future(loop()); }
+    SocketAddress localAddress() const { return established_ ? local_ : SocketAddress{}; }
+    SocketAddress remoteAddress() const { return established_ ? remote_ : SocketAddress{}; }
+    Future<void> closeFuture();
 
     /// Null until `registerChannel`.
-    EventExecutor* loop() const noexcept { return loop_.get(); }
+    EventLoop* loop() const noexcept { return loop_.get(); }
     bool inEventLoop() const noexcept { return !loop_ || loop_->inEventLoop(); }
 
     /// Runs `task` on the loop, and keeps the transport alive until then. False if the loop has
     /// shut down, which means that the transport is closed.
     template <typename Callable>
     bool invokeLater(Callable task) {
-        return detail::invokeLater(*loop_,
-                                   [self = share(), task = std::move(task)]() mutable { task(); });
+        return detail::invokeLater(
+            *loop_, [alive = owner_->keepAlive(), task = std::move(task)]() mutable { task(); });
     }
 
 protected:
-    explicit Transport(TransportListener& listener);
-
-    /// A pointer to this transport that keeps its owner alive.
-    std::shared_ptr<Transport> share() { return {listener_->keepAlive(), this}; }
+    explicit Transport(TransportOwner& owner);
 
     /// Records that the transport is bound or connected. It happens once.
     void establish(const SocketAddress& local, const SocketAddress& remote) noexcept;
 
+    /// Tells the owner that the transport has become active.
+    void announceActive();
+
+    /// From here until `doClose` has finished, the loop must keep the owner alive.
     virtual void doRegister() = 0;
     virtual void doBind(const SocketAddress& address);
-    virtual void doClose() = 0;
+
+    /// Closes the socket, and calls `done` once the kernel holds none of our buffers. That may be
+    /// in a later task, but only if the transport is registered.
+    virtual void doClose(Task done) = 0;
 
     /// `isReading()` may have changed.
-    virtual void updateInterest() = 0;
+    virtual void updateReading() = 0;
 
 private:
     friend class eddy::ReadPause;
@@ -96,21 +121,26 @@ private:
     void register0(const Promise<void>& promise);
     void requireFitToRegister() const;
     void failRegistration(const Promise<void>& promise, const std::exception_ptr& cause);
+    void finishClose(const Promise<void>& promise, const std::exception_ptr& cause);
+    void markClosed();
     void announceEnd();
+    void dropRequestUnlessAutoRead();
     void resumeReading();
 
-    TransportListener* listener_;
-    std::shared_ptr<EventExecutor> loop_;
-    LazyPromise closed_;
+    TransportOwner* owner_;
+    std::shared_ptr<EventLoop> loop_;
+    Promise<void> closePromise_;  // void until someone asks for its future
     const std::uint64_t id_;
     SocketAddress local_;
     SocketAddress remote_;
     std::uint32_t pauses_ = 0;
     bool readWanted_ = false;
     bool announcedActive_ = false;
+    bool closed_ = false;  // `open_` ends when a close begins, and this starts when it finishes
     std::atomic<bool> open_{true};
     std::atomic<bool> registered_{false};
     std::atomic<bool> established_{false};
+    std::atomic<bool> autoRead_{true};
 };
 
 }  // namespace eddy::detail

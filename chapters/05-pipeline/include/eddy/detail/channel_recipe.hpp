@@ -25,25 +25,20 @@ public:
     }
 
     void setInitializer(ChannelInitializer::Function initChannel);
-    bool hasInitializer() const noexcept { return initializer_ != nullptr; }
+    bool hasInitializer() const noexcept { return initializer_.has_value(); }
 
     void applyTo(Channel& channel) const;
 
     /// Applies the recipe and registers the promise's channel with `loop`. Then it runs
     /// `operation` there, in a task of its own. A failure on the way fails the promise.
-    void launch(const ChannelPromise& promise, EventExecutor& loop, Task operation) const;
+    void launch(const ChannelPromise& promise, EventLoop& loop, Task operation) const;
 
 private:
     std::vector<std::function<void(Channel&)>> steps_;
-    std::shared_ptr<ChannelInitializer> initializer_;
+    std::optional<NewHandler> initializer_;
 };
 
 /// Makes one kind of channel.
 using ChannelFactory = std::shared_ptr<Channel> (*)();
-
-template <typename Kind>
-std::shared_ptr<Channel> newChannel() {
-    return std::make_shared<Kind>();
-}
 
 }  // namespace eddy::detail

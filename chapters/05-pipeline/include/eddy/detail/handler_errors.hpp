@@ -2,7 +2,7 @@
 
 #include <exception>
 
-#include <eddy/channel_handler_context.hpp>
+#include <eddy/channel.hpp>
 
 /// Where a handler's exceptions go. Call the "current" functions from inside a catch block.
 namespace eddy::detail {
@@ -21,6 +21,9 @@ void routeCurrentException(ChannelHandlerContext& ctx, ChannelHandler* handler,
 
 /// Fails an outbound operation: its promise, or for a void promise the pipeline from its head.
 /// Any thread.
-void failOperation(Channel& channel, const Promise<void>& promise, const std::exception_ptr& cause);
+inline void failOperation(Channel& channel, const Promise<void>& promise,
+                          const std::exception_ptr& cause) {
+    channel.unsafe().owner().onWriteFailed(promise, cause);
+}
 
 }  // namespace eddy::detail

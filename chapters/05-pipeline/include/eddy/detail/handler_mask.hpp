@@ -1,12 +1,9 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstdint>
-#include <memory>
-#include <string>
 #include <string_view>
-#include <typeinfo>
-#include <utility>
 
 #include <eddy/channel_handler.hpp>
 #include <eddy/errors.hpp>
@@ -32,18 +29,37 @@ enum class Event : std::uint8_t {
     Close,
 };
 
+inline constexpr unsigned kEventCount = static_cast<unsigned>(Event::Close) + 1;
+
 /// The callback's name, such as "channelRead".
-std::string_view nameOf(Event event) noexcept;
+constexpr std::string_view nameOf(Event event) noexcept {
+    constexpr std::array<std::string_view, kEventCount> kNames{"channelRegistered",
+                                                               "channelActive",
+                                                               "channelRead",
+                                                               "channelReadComplete",
+                                                               "userEventTriggered",
+                                                               "channelWritabilityChanged",
+                                                               "exceptionCaught",
+                                                               "channelInactive",
+                                                               "channelUnregistered",
+                                                               "bind",
+                                                               "connect",
+                                                               "read",
+                                                               "write",
+                                                               "flush",
+                                                               "close"};
+    return kNames[static_cast<std::size_t>(event)];
+}
 
 /// One bit for each event that a handler takes.
-using EventMask = std::uint16_t;
+using EventMask = unsigned;
 
 constexpr EventMask bitOf(Event event) noexcept {
-    return static_cast<EventMask>(1U << static_cast<unsigned>(event));
+    return 1U << static_cast<unsigned>(event);
 }
 
 inline constexpr EventMask kInboundEvents = bitOf(Event::Bind) - 1;
-inline constexpr EventMask kAllEvents = (bitOf(Event::Close) << 1U) - 1;
+inline constexpr EventMask kAllEvents = (1U << kEventCount) - 1;
 inline constexpr EventMask kOutboundEvents = kAllEvents - kInboundEvents;
 
 /// `&Handler::channelRead` points into the class that declares it, so this call compiles only for

@@ -7,12 +7,24 @@
 #include <typeinfo>
 
 #include <eddy/detail/handler_mask.hpp>
+#include <eddy/detail/intrusive_ptr.hpp>
 
 namespace eddy::detail {
 
-/// "Type#0", the name of the first handler of a type in any pipeline. It is kept once for all of
-/// them, and for ever. Any thread.
-const std::string& firstNameOf(const std::type_info& type);
+/// A handler's name. It is shared, because every connection of a server has the same few.
+struct Name {
+    const std::string text;
+    OwnerCount owners_{0};
+};
+
+inline IntrusivePtr<Name> makeName(std::string text) {
+    return IntrusivePtr{new Name{std::move(text)}};
+}
+
+/// Such as "Echo#0".
+inline IntrusivePtr<Name> numberedName(const std::type_info& type, int number) {
+    return makeName(typeName(type) + "#" + std::to_string(number));
+}
 
 /// A handler on its way into a pipeline, with what only its static type can tell. It is made
 /// from a `shared_ptr` or a `unique_ptr` to any handler.
@@ -23,11 +35,12 @@ struct NewHandler {
             throw std::invalid_argument{"a pipeline cannot take a null handler"};
         }
         if (type() == typeid(Handler)) {
-            static const std::string& name = firstNameOf(typeid(Handler));
-            firstName = &name;
+            // Never destroyed: a loop may still be accepting while the program exits.
+            static const auto& first = *new IntrusivePtr{numberedName(typeid(Handler), 0)};
+            name = first;
             mask = maskOf<Handler>();
         } else {
-            firstName = &firstNameOf(type());  // a subclass, which may override anything
+            name = numberedName(type(), 0);  // a subclass, which may override anything
         }
     }
 
@@ -35,13 +48,17 @@ struct NewHandler {
     NewHandler(std::unique_ptr<Handler> pointer)
         : NewHandler{std::shared_ptr<Handler>{std::move(pointer)}} {}
 
+    template <std::derived_from<ChannelHandler> Handler>
+    NewHandler(std::shared_ptr<Handler> pointer, IntrusivePtr<Name> ownName)
+        : handler{std::move(pointer)}, name{std::move(ownName)}, mask{maskOf<Handler>()} {}
+
     const std::type_info& type() const noexcept {
         const ChannelHandler& object = *handler;
         return typeid(object);
     }
 
     std::shared_ptr<ChannelHandler> handler;
-    const std::string* firstName = nullptr;
+    IntrusivePtr<Name> name;
     EventMask mask = kAllEvents;
 };
 

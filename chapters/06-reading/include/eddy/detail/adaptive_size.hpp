@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include <eddy/detail/option_request.hpp>
 #include <eddy/recv_byte_buf_allocator.hpp>
 
 namespace eddy::detail {
@@ -18,6 +19,8 @@ public:
 
     /// Takes a sample: a read that filled its buffer, or the total of a pass.
     void record(std::size_t bytes) noexcept;
+
+    void serve(OptionRequest& request);
 
 private:
     RecvByteBufAllocator limits_;

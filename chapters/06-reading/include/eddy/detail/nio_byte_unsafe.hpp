@@ -1,38 +1,34 @@
 #pragma once
 
-#include <eddy/channel.hpp>
 #include <eddy/detail/adaptive_size.hpp>
+#include <eddy/detail/half_closure.hpp>
 #include <eddy/detail/nio_transport.hpp>
+#include <eddy/pooled_byte_buf_allocator.hpp>
 
 namespace eddy::detail {
 
-/// The reader of a connection. Between passes it holds no buffer.
-class NioByteUnsafe final : public Reader {
+/// The transport of a connection, as far as reading goes. To read is to receive, and each message
+/// is a ByteBuf. Between passes it holds no buffer. A subclass gives it a writer.
+class NioByteUnsafe : public NioTransport {
 public:
-    /// It also gives the channel the pooled allocator.
-    NioByteUnsafe(Channel& channel, NioTransport& transport) noexcept;
+    NioByteUnsafe(TransportOwner& owner, AcceptedSocket accepted)
+        : NioTransport{owner, std::move(accepted)} {}
 
-    void read() override;
+    void serve(OptionRequest& request) override;
+    bool isInputShutdown() const noexcept final { return halfClosure_.isInputShutdown(); }
 
-    const RecvByteBufAllocator& sizes() const noexcept { return size_.limits(); }
-    void setSizes(const RecvByteBufAllocator& sizes) noexcept { size_ = AdaptiveSize{sizes}; }
-
-    bool allowsHalfClosure() const noexcept { return allowHalfClosure_; }
-    void setAllowHalfClosure(bool allow) noexcept { allowHalfClosure_ = allow; }
-
-    bool isInputShutdown() const noexcept { return inputShutdown_; }
+    ByteBufAllocator& allocator() const noexcept final {
+        return PooledByteBufAllocator::instance();
+    }
 
 private:
+    void onReadable() final;
+
     /// Returns whether it came to the end of the stream.
     bool readBatch();
-    void closeOnRead();
 
-    Channel* channel_;
-    NioTransport* transport_;
     AdaptiveSize size_;
-    ReadPause inputEnded_;
-    bool allowHalfClosure_ = false;
-    bool inputShutdown_ = false;
+    HalfClosure halfClosure_;
 };
 
 }  // namespace eddy::detail

@@ -10,25 +10,29 @@
 
 namespace eddy::detail {
 
-/// The writes that the kernel has not taken yet, oldest first. It makes no system call.
+/// The writes that the kernel has not taken yet, oldest first. It is a whole writer but for the
+/// system calls, which a subclass makes in `flush` and `shutdownOutput`.
 ///
 ///     | done | flushed: may be sent | unflushed: waits for a flush |
 ///            ^ first_               ^ firstUnflushed_
 ///
 /// Completing a promise runs listeners, which may write, flush or close in their turn.
-class ChannelOutboundBuffer {
+class ChannelOutboundBuffer : public Writer {
 public:
     /// What an entry counts for besides its bytes, so that tiny writes reach the water mark too.
     static constexpr std::size_t kEntryOverhead = 96;
 
-    explicit ChannelOutboundBuffer(Channel& channel) noexcept
-        : channel_{&channel}, pending_{channel} {}
+    /// And a write that is between threads.
+    static constexpr std::size_t kTaskOverhead = 32;
 
-    void addMessage(ByteBuf&& bytes, const Promise<void>& promise);
+    explicit ChannelOutboundBuffer(Transport& transport) noexcept : pending_{transport} {}
+
+    void write(Message&& message, const Promise<void>& promise) final;
 
     /// Marks everything so far as flushed.
     void addFlush() noexcept { firstUnflushed_ = entries_.size(); }
 
+    void whenSent(Task then) final;
     std::size_t flushedCount() const noexcept { return firstUnflushed_ - first_; }
 
     struct Gathered {
@@ -43,10 +47,26 @@ public:
     void removeBytes(std::size_t written);
 
     /// Fails what is left: first the flushed writes, then the unflushed.
-    void failAll(const std::exception_ptr& cause);
+    void failAll(const std::exception_ptr& cause) final;
 
     PendingBytes& pending() noexcept { return pending_; }
-    const PendingBytes& pending() const noexcept { return pending_; }
+    bool isWritable() const noexcept final { return pending_.isWritable(); }
+    std::size_t pendingBytes() const noexcept final { return pending_.total(); }
+    void onWriteInTransit(std::size_t size) final { pending_.addInTransit(size + kTaskOverhead); }
+    void onWriteArrived(std::size_t size) final {
+        pending_.subtractInTransit(size + kTaskOverhead);
+    }
+
+protected:
+    /// Whether a flush is under way, whose last write's listeners may not all have run yet.
+    virtual bool isFlushing() const noexcept { return false; }
+
+    /// Throws ClosedChannelException once the output has been shut down.
+    void requireOutput() const;
+
+    /// Call it once the socket's output has ended, and the kernel holds none of our buffers.
+    void finishShutdown(const Promise<void>& promise);
+    bool isOutputShutdown() const noexcept { return outputShutdown_; }
 
 private:
     struct Entry {
@@ -61,11 +81,11 @@ private:
     Entry takeFirst();
     void closeGap();
 
-    Channel* channel_;
     PendingBytes pending_;
     std::vector<Entry> entries_;
     std::size_t first_ = 0;
     std::size_t firstUnflushed_ = 0;
+    bool outputShutdown_ = false;
 };
 
 }  // namespace eddy::detail

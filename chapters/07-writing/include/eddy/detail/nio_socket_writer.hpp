@@ -8,46 +8,32 @@
 
 namespace eddy::detail {
 
-/// The writer of a connection: it moves bytes from the outbound buffer to the socket.
-class NioSocketWriter final : public Writer {
+/// Moves bytes from the outbound buffer to the socket, whenever that has room.
+class NioSocketWriter final : public ChannelOutboundBuffer {
 public:
-    NioSocketWriter(Channel& channel, NioTransport& transport) noexcept
-        : channel_{&channel}, transport_{&transport}, buffer_{channel} {}
+    explicit NioSocketWriter(NioTransport& transport) noexcept
+        : ChannelOutboundBuffer{transport}, transport_{&transport} {}
 
-    void write(Message&& message, const Promise<void>& promise) override;
     void flush() override;
-    void onWritable() override { sendFlushed(); }
-    void failAll(const std::exception_ptr& cause) override { buffer_.failAll(cause); }
     void shutdownOutput(const Promise<void>& promise) override;
 
-    bool isWritable() const noexcept override { return buffer_.pending().isWritable(); }
-    std::size_t pendingBytes() const noexcept override { return buffer_.pending().total(); }
-    void onWriteQueued(std::size_t size) override { pending().add(size + kTaskOverhead); }
-    void onWriteFinished(std::size_t size) override { pending().subtract(size + kTaskOverhead); }
+    /// Sends until nothing is left, the socket is full, or others should have a turn.
+    void sendFlushed();
 
-    PendingBytes& pending() noexcept { return buffer_.pending(); }
-
-    int spinCount() const noexcept { return spinCount_; }
-    void setSpinCount(int spins);
+    void serve(OptionRequest& request);
 
 private:
-    /// What a write counts for besides its bytes while it is between threads.
-    static constexpr std::size_t kTaskOverhead = 32;
-
-    void sendFlushed();
+    bool isFlushing() const noexcept override { return inFlush_; }
     void doWrite();
     bool writeOnce();
     std::size_t gatherLimit();
     void continueLater();
 
-    Channel* channel_;
-    NioTransport* transport_;
-    ChannelOutboundBuffer buffer_;
-    std::optional<GatherLimit> gatherLimit_;
-    int spinCount_ = 16;
     bool inFlush_ = false;
     bool continuationQueued_ = false;
-    bool outputShutdown_ = false;
+    int spinCount_ = 16;
+    NioTransport* transport_;
+    std::optional<GatherLimit> gatherLimit_;
 };
 
 }  // namespace eddy::detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <exception>
-#include <utility>
 #include <vector>
 
 #include <eddy/channel_handler_context.hpp>

@@ -1,12 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
-#include <vector>
 
 #include <eddy/channel.hpp>
 #include <eddy/default_event_executor_group.hpp>
-#include <eddy/detail/shutdown_hook.hpp>
 
 namespace eddy::detail {
 
@@ -26,14 +23,11 @@ public:
     void whenEmpty(ChannelHandlerContext& ctx, Task then);
 
 private:
-    void runWaiters();
-
     BacklogLimit limit_;
     std::size_t events_ = 0;
     std::size_t bytes_ = 0;
     ReadPause pause_;
-    std::vector<Task> waiters_;
-    std::optional<ShutdownHook> hook_;
+    Promise<void> emptied_;  // void unless someone waits for that
     bool abandoned_ = false;
 };
 

@@ -1,0 +1,19 @@
+#include <eddy/detail/half_closure.hpp>
+
+namespace eddy::detail {
+
+void HalfClosure::closeOnRead(Transport& transport) {
+    // lab: begin closeOnRead
+    if (!allowed_ || !transport.isOpen()) {
+        transport.close();
+    } else if (!std::exchange(inputShutdown_, true)) {
+        transport.owner().onEvent(ChannelInputShutdownEvent{});
+    } else {
+        // A socket at the end of its stream is readable for ever, so we must stop asking.
+        transport.pauseForGood();
+        transport.owner().onEvent(ChannelInputShutdownReadComplete{});
+    }
+    // lab: end closeOnRead
+}
+
+}  // namespace eddy::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include <eddy/detail/backlog.hpp>
+
+namespace eddy::detail {
+
+/// The context of a handler that runs on an executor. Each callback becomes a task there. What the
+/// handler then does with its context hops back to the loop, as a call from any other thread would.
+class OffloadedContext final : public ChannelHandlerContext {
+public:
+    /// One callback of the handler, with its arguments. It does not throw.
+    using Call = UniqueFunction<ChannelHandler&, ChannelHandlerContext&>;
+
+    OffloadedContext(Channel& channel, NewHandler&& handler, SingleThreadEventExecutor& executor,
+                     BacklogLimit limit);
+
+    EventExecutor& executor() const override { return *executor_; }
+
+    /// Has the executor make `call`, which brings `bytes` of input. The channel's loop only.
+    void handOver(Call call, std::size_t bytes = 0);
+
+    /// The same for handlerAdded and handlerRemoved, between which the context stays in the list.
+    void handOverFirst(Call call);
+    void handOverLast(Call call);
+
+private:
+    static ChannelHandler& standIn();
+
+    void unlink(ChannelHandlerContext* heir) override;
+    bool putOff(Task&& then) override;
+    void runWithoutExecutor(Task task);
+
+    std::shared_ptr<ChannelHandler> callee_;
+    const std::shared_ptr<SingleThreadEventExecutor> executor_;
+    Backlog backlog_;
+    std::vector<Task> owed_;  // callbacks that the executor has refused
+    bool wasAdded_ = false;
+};
+
+}  // namespace eddy::detail
