@@ -35,14 +35,15 @@ function(eddy_add_umbrella layer below directory)
 
     list(JOIN headers ">\n#include <" includes)
     set(generated "${PROJECT_BINARY_DIR}/include/${layer}")
-    file(CONFIGURE OUTPUT "${generated}/eddy/eddy.hpp" CONTENT "#pragma once\n\n#include <${includes}>\n")
+    file(CONFIGURE OUTPUT "${generated}/eddy/eddy.hpp"
+         CONTENT "#pragma once\n\n#include <set>  // programs may count on it\n\n#include <${includes}>\n")
     target_include_directories(${layer} PUBLIC "$<BUILD_INTERFACE:${generated}>")
 endfunction()
 
 # The library part of `directory`. `below` is the layer that it builds on, if any.
 function(eddy_add_layer layer below directory)
     file(GLOB sources CONFIGURE_DEPENDS "${directory}/src/*.cpp")
-    add_library(${layer} STATIC ${sources})
+    add_library(${layer} STATIC EXCLUDE_FROM_ALL ${sources})
     target_compile_features(${layer} PUBLIC cxx_std_20)
     target_include_directories(${layer} PUBLIC "$<BUILD_INTERFACE:${directory}/include>")
     target_link_libraries(${layer} PUBLIC ${below})
@@ -105,20 +106,33 @@ function(eddy_add_chapter directory)
 endfunction()
 
 # eddy::eddy, which is every layer in one archive. The arguments are the chapters' folders.
+#
+# An optimised build compiles them again, as a single unit. The compiler can then inline across
+# layers, with no link-time optimisation that would tie the archive to one compiler.
 function(eddy_add_library)
     set(objects $<TARGET_OBJECTS:eddy_common>)
+    set(patterns "${PROJECT_SOURCE_DIR}/common/src/*.cpp")
     set(folders "${PROJECT_SOURCE_DIR}/common/include")
     foreach(directory IN LISTS ARGN)
         if(EXISTS "${directory}/src")
             eddy_layer_of("${directory}" top)
             list(APPEND objects $<TARGET_OBJECTS:${top}>)
+            list(APPEND patterns "${directory}/src/*.cpp")
             list(APPEND folders "${directory}/include")
         endif()
     endforeach()
     list(APPEND folders "${PROJECT_BINARY_DIR}/include/${top}")
     set_property(GLOBAL PROPERTY EDDY_HEADER_FOLDERS ${folders})
 
-    add_library(eddy STATIC ${objects})
+    if(CMAKE_BUILD_TYPE MATCHES "^Rel")
+        file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+        add_library(eddy STATIC ${sources})
+        target_include_directories(eddy PRIVATE ${folders})
+        target_compile_options(eddy PRIVATE -O3)
+        set_target_properties(eddy PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    else()
+        add_library(eddy STATIC ${objects})
+    endif()
     add_library(eddy::eddy ALIAS eddy)
     set_target_properties(eddy PROPERTIES LINKER_LANGUAGE CXX)
     target_compile_features(eddy PUBLIC cxx_std_20)

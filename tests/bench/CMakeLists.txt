@@ -12,7 +12,8 @@ endfunction()
 
 eddy_add_bench_program(load load.cpp eddy_ch01 eddy_common_pieces)
 eddy_add_bench_program(eddy-micro micro.cpp eddy::eddy)
-eddy_add_bench_program(eddy-echo servers/eddy_echo.cpp eddy_ch07_pieces)
+# The library comes first, so that it is what a user gets, and not the chapters' own archives.
+eddy_add_bench_program(eddy-echo servers/eddy_echo.cpp eddy::eddy eddy_ch07_pieces)
 eddy_add_bench_program(epoll-echo servers/epoll_echo.cpp eddy_common_pieces)
 eddy_add_bench_program(uv-echo servers/uv_echo.cpp eddy_common_pieces uv)
 eddy_add_bench_program(asio-echo servers/asio_echo.cpp eddy_common_pieces)

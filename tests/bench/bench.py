@@ -21,7 +21,8 @@ def echo(rig: Rig, plan: Plan) -> str:
 
 def counts(rig: Rig, _: Plan) -> str:
     idle = {"bytes an idle connection": measures.idle_bytes(rig)}
-    return report.count_table(measures.echo_counts(rig) | idle)
+    return "\n".join([report.count_table(measures.echo_counts(rig, measures.SMALL) | idle),
+                      report.count_table(measures.echo_counts(rig, measures.CHURN))])
 
 
 def micro(rig: Rig, plan: Plan) -> str:

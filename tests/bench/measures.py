@@ -23,11 +23,12 @@ WITH_IDLE = "Eddy, 10,000 idle connections"
 WITH_TIMERS = "Eddy, 100,000 timers"
 
 SMALL = Work("echo", 64, 64)
+CHURN = Work("churn", 16, 64)
 WORK = {
     "64 B, 64 connections": SMALL,
     "64 B, 1,000 connections": Work("echo", 1000, 64),
     "64 KiB, 16 connections": Work("echo", 16, 65536),
-    "connect, echo, close": Work("churn", 16, 64),
+    "connect, echo, close": CHURN,
 }
 IDLE_CONNECTIONS = 10_000
 SLICE_SECONDS = 0.2
@@ -95,7 +96,7 @@ CALLS = {
 }
 
 
-def echo_counts(rig: Rig) -> dict[str, Samples]:
+def echo_counts(rig: Rig, work: Work) -> dict[str, Samples]:
     """What callgrind counts for each echo. Taking a short run from a long one leaves out the
     start and the end."""
     def count(name: str, command: Command, seconds: float) -> tuple[int, dict[str, int]]:
@@ -105,7 +106,7 @@ def echo_counts(rig: Rig) -> dict[str, Samples]:
         with ExitStack() as idle:  # closed after the server, which so does no work for it
             with serving([*valgrind, *command]) as server:
                 idle.enter_context(rig.holding(server, IDLE_CONNECTIONS * (name == WITH_IDLE)))
-                result = rig.load(server, SMALL, seconds)
+                result = rig.load(server, work, seconds)
         profile = file.read_text()
         counts = {"user instructions": int(find(r"^summary: (\d+)", profile))}
         for title, functions in CALLS.items():
@@ -115,7 +116,8 @@ def echo_counts(rig: Rig) -> dict[str, Samples]:
 
     samples: dict[str, Samples] = defaultdict(dict)
     for name, command in echo_servers(rig).items():
-        if name not in (CONTROL, NETTY, ONE_LOOP):
+        loaded = name in (WITH_IDLE, WITH_TIMERS)
+        if name not in (CONTROL, NETTY, ONE_LOOP) and (work == SMALL or not loaded):
             (few, short), (many, long) = count(name, command, 0.3), count(name, command, 3)
             for title in long:
                 samples[title][name] = [(long[title] - short[title]) / (many - few)]
