@@ -15,6 +15,14 @@ function(eddy_add_spanning_tests folder)
 endfunction()
 
 eddy_add_spanning_tests(conformance)
+target_include_directories(test-conformance PRIVATE conformance/nio)
+
+# The scenarios that have a socket, again, on a transport whose operations complete later.
+eddy_add_spanning_tests(completion)
+target_include_directories(test-completion PRIVATE completion)
+foreach(name recording replay flow_test lifecycle_test pipeline_test)
+    target_sources(test-completion PRIVATE conformance/${name}.cpp)
+endforeach()
 
 eddy_add_spanning_tests(faults)
 eddy_add_spanning_tests(stress)

@@ -25,7 +25,7 @@ std::shared_ptr<Channel> connectClient(Replay& replay, const SocketAddress& targ
     replay.trace.add("test connect");
     const ChannelFuture connected =
         Bootstrap{replay.worker}
-            .channel<NioSocketChannel>()
+            .channel<TestedChannel>()
             .handler([&](Channel& channel) { channel.pipeline().addLast(replay.probe("P", "*")); })
             .connect(target);
     replay.watch("connectFuture", connected);
@@ -108,7 +108,7 @@ TEST_CASE_FIXTURE(Replay, "20: three connections in one pass") {
 
 TEST_CASE_FIXTURE(Replay, "23: a graceful shutdown") {
     serve(server(watchedProbe(*this)));
-    NioEventLoop& loop = worker.next();
+    EventLoop& loop = worker.next();
     onWorker([&] { watch("timer", loop.schedule([] {}, 1h)); });
     trace.add("test shutdownGracefully");
     const Future<void> terminated = worker.shutdownGracefully(1s, 5s);

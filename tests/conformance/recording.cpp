@@ -3,11 +3,13 @@
 #include <filesystem>
 #include <fstream>
 
+#include "transport_under_test.hpp"
+
 namespace eddy::testing {
 namespace {
 
-std::filesystem::path folder(const char* name) {
-    return std::filesystem::path{EDDY_SOURCE_DIR} / "tests/conformance" / name;
+std::filesystem::path folder(const char* owner, const char* name) {
+    return std::filesystem::path{EDDY_SOURCE_DIR} / "tests" / owner / name;
 }
 
 Lines linesOf(const std::filesystem::path& path) {
@@ -37,11 +39,14 @@ Lines sideWithout(char mark, const Lines& difference) {
 }  // namespace
 
 Lines recording(const std::string& name) {
-    return linesOf(folder("traces") / (name + ".txt"));
+    return linesOf(folder("conformance", "traces") / (name + ".txt"));
 }
 
 Lines expectation(const std::string& name) {
-    const std::filesystem::path path = folder("differences") / (name + ".diff");
+    std::filesystem::path path = folder(kTestedFolder, "differences") / (name + ".diff");
+    if (!exists(path)) {
+        path = folder("conformance", "differences") / (name + ".diff");
+    }
     if (!exists(path)) {
         return recording(name);
     }

@@ -63,7 +63,7 @@ void Replay::waitForNothing() {
 }
 
 ServerBootstrap Replay::server(Fill fill) {
-    return ServerBootstrap{boss, worker}.channel<NioServerSocketChannel>().childHandler(
+    return ServerBootstrap{boss, worker}.channel<TestedServerChannel>().childHandler(
         [this, fill = std::move(fill)](Channel& channel) {
             fill(channel.pipeline());
             accepted.trySuccess(channel.shared_from_this());

@@ -5,6 +5,7 @@
 #include "probe.hpp"
 #include "recording.hpp"
 #include "support/log_capture.hpp"
+#include "transport_under_test.hpp"
 
 namespace eddy::testing {
 
@@ -50,8 +51,8 @@ struct Replay {
 
     std::shared_ptr<ManualClock> workerClock = std::make_shared<ManualClock>();
     DefaultEventExecutorGroup executor{1, {.name = "executor"}};
-    NioEventLoopGroup worker{1, {.name = "worker", .clock = workerClock}};
-    NioEventLoopGroup boss{1, {.name = "boss"}};
+    TestedGroup worker{1, {.name = "worker", .clock = workerClock}};
+    TestedGroup boss{1, {.name = "boss"}};
 };
 
 }  // namespace eddy::testing

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include <eddy/detail/text.hpp>
+#include <eddy/detail/messages.hpp>
 
 #include "redis_peer.hpp"
 #include "redis_server.hpp"
