@@ -61,7 +61,7 @@ def main(demos: Path, stage: Path) -> None:
     pages = stage / "pages"
     shutil.rmtree(stage, ignore_errors=True)
     lessons = sorted(ROOT.glob("chapters/*/README.md"))
-    docs = sorted(ROOT.glob("docs/*.md"))
+    docs = [*sorted(ROOT.glob("docs/*.md")), ROOT / "common/README.md"]
     for page in [ROOT / "README.md", *lessons, *docs]:
         stage_page(page, pages)
     for picture in ROOT.glob("docs/*.png"):

@@ -36,6 +36,15 @@ std::string buildAndRunPrograms(const fs::path& build, const std::string& settin
     return output;
 }
 
+/// Makes `folder` a git repository that has the installed course.
+void commitCourseIn(const fs::path& folder) {
+    fs::copy(prefix() / "share/eddy/course", folder, fs::copy_options::recursive);
+    mustRun(folder, {"git", "init", "--initial-branch=main"});
+    mustRun(folder, {"git", "add", "."});
+    mustRun(folder, {"git", "-c", "user.name=test", "-c", "user.email=test@example.invalid",
+                     "commit", "--message=Eddy"});
+}
+
 TEST_CASE("the archive holds what cmake --install gives, and no file needs the checkout") {
     const TemporaryFolder installed;
     mustRun(installed.path(),
@@ -101,11 +110,7 @@ TEST_CASE("find_package gives eddy::trace") {
 
 TEST_CASE("FetchContent gives eddy::eddy, and fetches and builds nothing else") {
     const TemporaryFolder repository;
-    fs::copy(prefix() / "share/eddy/course", repository.path(), fs::copy_options::recursive);
-    mustRun(repository.path(), {"git", "init", "--initial-branch=main"});
-    mustRun(repository.path(), {"git", "add", "."});
-    mustRun(repository.path(), {"git", "-c", "user.name=test", "-c",
-                                "user.email=test@example.invalid", "commit", "--message=Eddy"});
+    commitCourseIn(repository.path());
 
     const TemporaryFolder build;
     const std::string output =
@@ -115,6 +120,17 @@ TEST_CASE("FetchContent gives eddy::eddy, and fetches and builds nothing else") 
         CHECK_FALSE(contains(output, unwanted));
     }
     CHECK_FALSE(contains(readFile(build.path() / "CMakeFiles/rpc.dir/flags.make"), " -W"));
+}
+
+TEST_CASE("make edition freezes the labs, and begins the next edition") {
+    const TemporaryFolder repository;
+    commitCourseIn(repository.path());
+    const fs::path editions = repository.path() / "common/tools/lab/editions";
+    const int frozen = std::stoi(readFile(editions / "current"));
+    mustRun(repository.path(), {"make", "edition"});
+    CHECK(std::stoi(readFile(editions / "current")) == frozen + 1);
+    CHECK(contains(mustRun(editions, {"cmake", "-E", "tar", "tf", std::to_string(frozen) + ".zip"}),
+                   "chapters/04-acceptor/lab.toml"));
 }
 
 }  // namespace

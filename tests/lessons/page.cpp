@@ -36,7 +36,7 @@ Page parsePage(const fs::path& path) {
 }  // namespace
 
 std::vector<Page> allPages() {
-    std::set<fs::path> paths{kSourceRoot / "README.md"};
+    std::set<fs::path> paths{kSourceRoot / "README.md", kSourceRoot / "common/README.md"};
     for (const char* folder : {"chapters", "docs"}) {
         for (const auto& file : fs::recursive_directory_iterator{kSourceRoot / folder}) {
             if (file.path().extension() == ".md") {
