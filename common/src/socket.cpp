@@ -1,4 +1,5 @@
 #include <netinet/tcp.h>
+#include <sys/ioctl.h>
 
 #include <cassert>
 #include <cerrno>
@@ -99,6 +100,16 @@ void Socket::shutdownOutput() {
     if (::shutdown(fd(), SHUT_WR) < 0) {
         throwErrno("shutdown");
     }
+}
+
+void Socket::resetOnClose() noexcept {
+    const linger noTimeAtAll{.l_onoff = 1, .l_linger = 0};
+    ::setsockopt(fd(), SOL_SOCKET, SO_LINGER, &noTimeAtAll, sizeof noTimeAtAll);
+}
+
+std::size_t Socket::unreadBytes() const noexcept {
+    int count = 0;
+    return ::ioctl(fd(), FIONREAD, &count) < 0 ? 0 : static_cast<std::size_t>(count);
 }
 
 void Socket::set(const SocketOption& option, int value) {

@@ -67,6 +67,12 @@ public:
 
     void shutdownOutput();
 
+    /// Makes `close` send a reset, and drop whatever the kernel has not sent yet.
+    void resetOnClose() noexcept;
+
+    /// How many bytes have arrived and wait to be read. None, if the kernel will not say.
+    std::size_t unreadBytes() const noexcept;
+
     void set(const SocketOption& option, int value);
     int get(const SocketOption& option) const;
     SocketAddress localAddress() const;
