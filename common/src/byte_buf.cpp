@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <stdexcept>
 
 #include <eddy/byte_buf.hpp>
@@ -23,17 +22,6 @@ void requireWithinLimit(std::size_t size) {
     if (size > ByteBuf::kMaxCapacity) {
         throwTooLarge(size);
     }
-}
-
-void requireIntegerWidth(std::size_t width) {
-    if (width < 1 || width > sizeof(std::uint64_t)) {
-        throw std::invalid_argument{"an integer has 1 to 8 bytes, not " + std::to_string(width)};
-    }
-}
-
-/// How far to shift for the byte at `index` of an integer.
-std::size_t shiftOf(std::size_t index, std::size_t width, std::endian order) {
-    return 8 * (order == std::endian::big ? width - 1 - index : index);
 }
 
 }  // namespace
@@ -67,7 +55,10 @@ ByteBuf& ByteBuf::operator=(ByteBuf&& other) noexcept {
 }
 
 ByteBufAllocator& ByteBuf::allocator() const noexcept {
-    return allocator_ != nullptr ? *allocator_ : ByteBufAllocator::unpooled();
+    if (allocator_ == nullptr) {
+        return ByteBufAllocator::unpooled();
+    }
+    return allocator_->origin_ != nullptr ? *allocator_->origin_ : *allocator_;
 }
 
 void ByteBuf::throwUnreadable(std::size_t offset, std::size_t size) const {
@@ -107,26 +98,6 @@ void ByteBuf::append(std::string_view bytes) noexcept {
 void ByteBuf::throwNoRoom(std::size_t size) const {
     throw std::out_of_range{"cannot commit " + std::to_string(size) +
                             " bytes to a ByteBuf with room for " + std::to_string(writableBytes())};
-}
-
-std::uint64_t ByteBuf::getUnsigned(std::size_t offset, std::size_t width, std::endian order) const {
-    requireIntegerWidth(width);
-    requireReadable(offset, width);
-    std::uint64_t value = 0;
-    for (std::size_t i = 0; i < width; ++i) {
-        value |= std::uint64_t{static_cast<unsigned char>(view()[offset + i])}
-                 << shiftOf(i, width, order);
-    }
-    return value;
-}
-
-ByteBuf& ByteBuf::writeUnsigned(std::uint64_t value, std::size_t width, std::endian order) {
-    requireIntegerWidth(width);
-    std::array<char, sizeof value> bytes{};
-    for (std::size_t i = 0; i < width; ++i) {
-        bytes[i] = static_cast<char>(value >> shiftOf(i, width, order));
-    }
-    return writeBytes({bytes.data(), width});
 }
 
 }  // namespace eddy
