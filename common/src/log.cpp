@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <mutex>
@@ -32,6 +33,15 @@ Logger& logger() {
 LogSink setLogSink(LogSink sink) {
     const std::scoped_lock lock{logger().mutex};
     return std::exchange(logger().sink, std::move(sink));
+}
+
+void addToLog(LogLevel level, std::string_view text) noexcept {
+    const std::scoped_lock lock{logger().mutex};
+    do {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        detail::log(level, line);
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+    } while (!text.empty());
 }
 
 void detail::log(LogLevel level, std::string_view line) noexcept {

@@ -85,5 +85,12 @@ TEST_CASE("the log goes to the sink that was set last") {
     CHECK(outer.lines() == Lines{"two"});
 }
 
+TEST_CASE("a program's own text reaches the sink a line at a time") {
+    const LogCapture log;
+    addToLog(LogLevel::Info, "one");
+    addToLog(LogLevel::Error, "two\n\nthree\n");
+    CHECK(log.lines() == Lines{"one", "two", "", "three"});
+}
+
 }  // namespace
 }  // namespace eddy::testing

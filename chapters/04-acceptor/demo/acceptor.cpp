@@ -39,7 +39,7 @@ void Acceptor::onRead(Message&& message) {
 }
 
 void Acceptor::onError(const std::exception_ptr& cause) {
-    detail::log(LogLevel::Warning, "cannot accept: " + describe(cause));
+    addToLog(LogLevel::Warning, "cannot accept: " + describe(cause));
 }
 
 }  // namespace eddy::ch04

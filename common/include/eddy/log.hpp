@@ -15,6 +15,10 @@ using LogSink = std::function<void(LogLevel, std::string_view line)>;
 /// An empty sink discards everything. Any thread, but not from inside the sink.
 LogSink setLogSink(LogSink sink);
 
+/// Sends text of your own to the same sink. The lines of a longer text, such as a hex dump, go one
+/// by one with no other thread's between them. Any thread, and it waits for the sink.
+void addToLog(LogLevel level, std::string_view text) noexcept;
+
 namespace detail {
 
 void log(LogLevel level, std::string_view line) noexcept;
