@@ -3,6 +3,7 @@
 
 #include <cassert>
 #include <cerrno>
+#include <stdexcept>
 #include <string>
 
 #include <eddy/detail/socket.hpp>
@@ -25,6 +26,40 @@ std::size_t bytesMoved(std::string_view call, ssize_t result) {
     return result < 0 ? 0 : static_cast<std::size_t>(result);
 }
 
+[[noreturn]] void throwOptionError(std::string_view call, const SocketOption& option) {
+    if (errno == EOPNOTSUPP) {
+        throw std::invalid_argument{std::string{option.name} +
+                                    " does not apply to a Unix domain socket"};
+    }
+    throwErrno(call, option.name);
+}
+
+template <typename Value>
+void setSocketOption(int fd, const SocketOption& option, const Value& value) {
+    if (::setsockopt(fd, option.level, option.number, &value, sizeof value) < 0) {
+        throwOptionError("setsockopt", option);
+    }
+}
+
+template <typename Value>
+Value getSocketOption(int fd, const SocketOption& option) {
+    Value value{};
+    socklen_t size = sizeof value;
+    if (::getsockopt(fd, option.level, option.number, &value, &size) < 0) {
+        throwOptionError("getsockopt", option);
+    }
+    return value;
+}
+
+/// Room for the kernel to write an address of any family.
+struct AddressRoom {
+    sockaddr_storage storage;
+    socklen_t size = sizeof storage;
+
+    sockaddr* data() noexcept { return reinterpret_cast<sockaddr*>(&storage); }
+    SocketAddress address() noexcept { return {data(), size}; }
+};
+
 }  // namespace
 
 const SocketOption kTcpNoDelay{IPPROTO_TCP, TCP_NODELAY, "TCP_NODELAY"};
@@ -36,7 +71,9 @@ Socket Socket::open(int family) {
 Socket Socket::listeningOn(const SocketAddress& address) {
     Socket socket = open(address.family());
     socket.set(kSoReuseAddr, 1);
-    socket.set(kTcpNoDelay, 1);  // accepted sockets inherit it
+    if (address.family() != AF_UNIX) {
+        socket.set(kTcpNoDelay, 1);  // accepted sockets inherit it
+    }
     socket.bind(address);
     socket.listen(SOMAXCONN);
     return socket;
@@ -57,14 +94,12 @@ void Socket::listen(int backlog) {
 }
 
 std::optional<AcceptedSocket> Socket::accept() {
-    sockaddr_in6 remote{};
-    socklen_t size = sizeof remote;
-    auto* address = reinterpret_cast<sockaddr*>(&remote);
-    const int result = ::accept4(fd(), address, &size, kSocketFlags);
+    AddressRoom remote;
+    const int result = ::accept4(fd(), remote.data(), &remote.size, kSocketFlags);
     if (result < 0 && shouldTryLater()) {
         return std::nullopt;
     }
-    return AcceptedSocket{Socket{FileDescriptor::from("accept4", result)}, {address, size}};
+    return AcceptedSocket{Socket{FileDescriptor::from("accept4", result)}, remote.address()};
 }
 
 std::error_code Socket::startConnect(const SocketAddress& address) noexcept {
@@ -113,28 +148,36 @@ std::size_t Socket::unreadBytes() const noexcept {
 }
 
 void Socket::set(const SocketOption& option, int value) {
-    if (::setsockopt(fd(), option.level, option.number, &value, sizeof value) < 0) {
-        throwErrno("setsockopt", option.name);
+    if (&option == &kSoLinger) {
+        setSocketOption(fd(), option,
+                        value < 0 ? linger{} : linger{.l_onoff = 1, .l_linger = value});
+    } else {
+        setSocketOption(fd(), option, value);
     }
 }
 
 int Socket::get(const SocketOption& option) const {
-    int value = 0;
-    socklen_t size = sizeof value;
-    if (::getsockopt(fd(), option.level, option.number, &value, &size) < 0) {
-        throwErrno("getsockopt", option.name);
+    if (&option == &kSoLinger) {
+        const auto value = getSocketOption<linger>(fd(), option);
+        return value.l_onoff != 0 ? value.l_linger : -1;
     }
-    return value;
+    return getSocketOption<int>(fd(), option);
 }
 
 SocketAddress Socket::localAddress() const {
-    sockaddr_in6 local{};
-    socklen_t size = sizeof local;
-    auto* address = reinterpret_cast<sockaddr*>(&local);
-    if (::getsockname(fd(), address, &size) < 0) {
+    AddressRoom local;
+    if (::getsockname(fd(), local.data(), &local.size) < 0) {
         throwErrno("getsockname");
     }
-    return {address, size};
+    return local.address();
+}
+
+SocketAddress Socket::remoteAddress() const {
+    AddressRoom remote;
+    if (::getpeername(fd(), remote.data(), &remote.size) < 0) {
+        throwErrno("getpeername");
+    }
+    return remote.address();
 }
 
 }  // namespace eddy::detail

@@ -1,3 +1,5 @@
+// Hosts, and an address as text. Where a path is kept is in socket_address_path.cpp.
+
 #include <netdb.h>
 
 #include <algorithm>
@@ -36,7 +38,11 @@ Lookup lookUp(std::string host, std::uint16_t port, int flags) {
 }  // namespace
 
 SocketAddress::SocketAddress(const sockaddr* address, socklen_t size) noexcept {
-    std::memcpy(&storage_, address, std::min<std::size_t>(size, sizeof storage_));
+    if (size >= sizeof address->sa_family && address->sa_family == AF_UNIX) {
+        keepPath(address, size);
+    } else {
+        std::memcpy(&storage_, address, std::min<std::size_t>(size, sizeof storage_));
+    }
 }
 
 std::optional<SocketAddress> SocketAddress::parse(const std::string& host, std::uint16_t port) {
@@ -54,6 +60,9 @@ std::vector<SocketAddress> SocketAddress::resolve(const std::string& host, std::
 }
 
 std::string SocketAddress::host() const {
+    if (family() == AF_UNIX) {
+        return {};  // getnameinfo would give this machine's name
+    }
     std::array<char, NI_MAXHOST> text{};
     const int error =
         ::getnameinfo(data(), size(), text.data(), text.size(), nullptr, 0, NI_NUMERICHOST);
@@ -64,15 +73,17 @@ std::string SocketAddress::toString() const {
     if (family() == AF_UNSPEC) {
         return "(no address)";
     }
+    if (family() == AF_UNIX) {
+        // A peer chooses its own name, and this text may go to a terminal.
+        std::string name = path();
+        std::ranges::replace_if(name, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
+        return "unix:" + (name.empty() ? "(unnamed)" : name);
+    }
     return (family() == AF_INET6 ? "[" + host() + "]" : host()) + ":" + std::to_string(port());
 }
 
-socklen_t SocketAddress::size() const noexcept {
-    return family() == AF_INET ? sizeof(sockaddr_in) : sizeof(sockaddr_in6);
-}
-
 bool SocketAddress::operator==(const SocketAddress& other) const noexcept {
-    return std::memcmp(data(), other.data(), size()) == 0;
+    return size() == other.size() && std::memcmp(data(), other.data(), size()) == 0;
 }
 
 }  // namespace eddy

@@ -31,12 +31,18 @@ void NioMessageUnsafe::serve(OptionRequest& request) {
 
 void NioMessageUnsafe::doBind(const SocketAddress& address) {
     Socket listening = socket().fresh(address.family());
-    listening.bind(address);
+    SocketFile file = SocketFile::bind(listening, address);
     listening.listen(backlog_);
     establish(listening.localAddress(), {});
     onEveryAddress_ = address.host() == "::" || address.host().ends_with("0.0.0.0");
     useSocket(std::move(listening));
+    file_ = std::move(file);
     updateInterest();
+}
+
+void NioMessageUnsafe::doClose(Task done) {
+    file_.remove();
+    NioTransport::doClose(std::move(done));
 }
 
 void NioMessageUnsafe::onReadable() {

@@ -20,6 +20,11 @@ Bootstrap& Bootstrap::handler(ChannelInitializer::Function initChannel) {
     return *this;
 }
 
+Bootstrap& Bootstrap::localAddress(const SocketAddress& address) noexcept {
+    local_ = address;
+    return *this;
+}
+
 ChannelFuture Bootstrap::connect(const SocketAddress& address) const {
     return launch([address](detail::Connector& connector) { connector.connectTo(address); });
 }
@@ -39,8 +44,8 @@ ChannelFuture Bootstrap::launch(std::function<void(detail::Connector&)> start) c
     const std::shared_ptr<Channel> client = makeChannel_();
     const ChannelPromise connected{Promise<void>{loop}, client};
     connected.setCancellable(true);
-    recipe_.launch(connected, loop, [connected, start = std::move(start)] {
-        start(*std::make_shared<detail::Connector>(connected));
+    recipe_.launch(connected, loop, [connected, local = local_, start = std::move(start)] {
+        start(*std::make_shared<detail::Connector>(connected, local));
     });
     return connected.future();
 }

@@ -1,10 +1,12 @@
+#include <algorithm>
+
 #include <eddy/connect_options.hpp>
 #include <eddy/detail/connector.hpp>
 
 namespace eddy::detail {
 
-Connector::Connector(const ChannelPromise& connected)
-    : connected_{connected}, channel_{connected.future().channel()} {}
+Connector::Connector(const ChannelPromise& connected, const SocketAddress& local)
+    : connected_{connected}, channel_{connected.future().channel()}, local_{local} {}
 
 template <typename Step>
 void Connector::proceed(Step step) {
@@ -34,8 +36,7 @@ void Connector::begin() {
 
 void Connector::connectTo(const SocketAddress& address) {
     begin();
-    addresses_ = {address};
-    proceed([this] { tryNextAddress(); });
+    proceed([&] { tryAddresses({address}); });
 }
 
 void Connector::connectTo(const std::string& host, std::uint16_t port) {
@@ -44,12 +45,25 @@ void Connector::connectTo(const std::string& host, std::uint16_t port) {
         failAt(deadline_, connected_, "look up \"" + host + "\"");
         lookUp_ = resolveInBackground(channel_->eventLoop(), host, port);
         lookUp_->addListener([self = shared_from_this()](const Future<Addresses>& answer) {
-            self->proceed([&] {
-                self->addresses_ = answer.sync();  // it is done, so this returns or throws at once
-                self->tryNextAddress();
-            });
+            // It is done, so `sync` returns or throws at once.
+            self->proceed([&] { self->tryAddresses(answer.sync()); });
         });
     });
+}
+
+void Connector::tryAddresses(Addresses addresses) {
+    addresses_ = std::move(addresses);
+    if (local_.family() != AF_UNSPEC) {
+        channel_->setOption(kLocalAddress, local_);
+        // If all are of another family, they stay, and the attempt's failure says what is wrong.
+        const auto isOther = [this](const SocketAddress& to) {
+            return to.family() != local_.family();
+        };
+        if (!std::ranges::all_of(addresses_, isOther)) {
+            std::erase_if(addresses_, isOther);
+        }
+    }
+    tryNextAddress();
 }
 
 void Connector::tryNextAddress() {

@@ -1,11 +1,25 @@
+#include <algorithm>
+
 #include <eddy/connect_options.hpp>
+#include <eddy/detail/connector.hpp>
 #include <eddy/detail/nio_client_transport.hpp>
 #include <eddy/detail/trace.hpp>
 
 namespace eddy::detail {
+namespace {
+
+constexpr Duration kFirstPauseForRoom = std::chrono::milliseconds{1};
+constexpr Duration kLongestPauseForRoom = std::chrono::milliseconds{250};
+
+}  // namespace
 
 void NioClientTransport::serve(OptionRequest& request) {
     request.serve(option::kConnectTimeout, timeout_);
+    request.serve(
+        kLocalAddress, [this] { return source_ ? source_->address : SocketAddress{}; },
+        [this](const SocketAddress& local) {
+            source_ = std::make_unique<Source>(Source{local, {}});
+        });
     NioSocketTransport::serve(request);
 }
 
@@ -18,9 +32,7 @@ void NioClientTransport::connect(const SocketAddress& remote, const Promise<void
     }
     EDDY_TRACE("doConnect", {"channel", id()}, {"to", remote.toString()});
     target_ = remote;
-    Socket fresh = socket().fresh(remote.family());
-    requireSuccess(fresh.startConnect(remote));
-    useSocket(std::move(fresh)).setInterestOps(Ops::Connect);
+    startConnect(promise, kFirstPauseForRoom);
 
     // Whoever fails the promise, for whatever reason and on whatever thread, ends the try.
     connected_ = promise;
@@ -34,6 +46,48 @@ void NioClientTransport::connect(const SocketAddress& remote, const Promise<void
     closeFuture().addListener([promise](auto&) { promise.tryFailure(ClosedChannelException{}); });
 }
 
+void NioClientTransport::startConnect(const Promise<void>& promise, Duration nextPause) {
+    Socket fresh = socket().fresh(target_.family());
+    SocketFile file = bindToSource(fresh);
+    const std::error_code error = fresh.startConnect(target_);
+    if (target_.family() == AF_UNIX && error == std::errc::resource_unavailable_try_again) {
+        startAgainAfter(nextPause, promise);
+        return;
+    }
+    requireSuccess(error);
+    useSocket(std::move(fresh)).setInterestOps(Ops::Connect);
+    if (source_) {
+        source_->file = std::move(file);
+    }
+}
+
+SocketFile NioClientTransport::bindToSource(Socket& fresh) const {
+    if (!source_) {
+        return {};
+    }
+    if (source_->address.family() != target_.family()) {
+        throw ConnectException{
+            std::make_error_code(std::errc::address_family_not_supported),
+            "connect " + target_.toString() + " from " + source_->address.toString()};
+    }
+    return SocketFile::bind(fresh, source_->address);
+}
+
+// The listener's queue is full. TCP would send its request again by itself. A Unix domain socket
+// does not, and no event says when there is room.
+void NioClientTransport::startAgainAfter(Duration pause, const Promise<void>& promise) {
+    const auto startAgain = [this, alive = owner().keepAlive(), pause, promise] {
+        try {
+            if (!promise.future().isDone()) {
+                startConnect(promise, std::min(2 * pause, kLongestPauseForRoom));
+            }
+        } catch (...) {
+            promise.tryFailure(std::current_exception());
+        }
+    };
+    loop()->schedule(startAgain, pause);
+}
+
 void NioClientTransport::onConnectable() {
     // lab: begin onConnectable
     if (!isConnecting()) {
@@ -44,7 +98,7 @@ void NioClientTransport::onConnectable() {
         // Writable means only that the connect is over. The socket's error says how it went.
         requireSuccess(socket().takeError());
         const SocketAddress local = socket().localAddress();
-        if (local == target_) {
+        if (isConnectedToItself(local)) {
             // Nobody listens there, and the kernel picked that very port for us to connect from.
             requireSuccess(std::make_error_code(std::errc::connection_refused));
         }
@@ -59,6 +113,12 @@ void NioClientTransport::onConnectable() {
     // lab: end onConnectable
 }
 
+// It asks the kernel where the socket went, since a connect to 0.0.0.0 or :: goes to loopback.
+bool NioClientTransport::isConnectedToItself(const SocketAddress& local) {
+    return local.family() != AF_UNIX && local.port() == target_.port() &&
+           local == socket().remoteAddress();
+}
+
 void NioClientTransport::requireSuccess(std::error_code error) const {
     if (error) {
         throw ConnectException{error, "connect " + target_.toString()};
@@ -67,7 +127,19 @@ void NioClientTransport::requireSuccess(std::error_code error) const {
 
 void NioClientTransport::dropFailedSocket() {
     if (isOpen() && !isActive() && !isConnecting()) {
+        removeSourceFile();
         useSocket({});
+    }
+}
+
+void NioClientTransport::doClose(Task done) {
+    removeSourceFile();
+    NioSocketTransport::doClose(std::move(done));
+}
+
+void NioClientTransport::removeSourceFile() noexcept {
+    if (source_) {
+        source_->file.remove();
     }
 }
 

@@ -18,6 +18,12 @@ void require(int fd, short events, std::string_view what) {
     }
 }
 
+void sendAtOnce(detail::Socket& socket, const SocketAddress& remote) {
+    if (remote.family() != AF_UNIX) {
+        socket.set(detail::kTcpNoDelay, 1);
+    }
+}
+
 }  // namespace
 
 SocketAddress loopback(std::uint16_t port) {
@@ -41,7 +47,7 @@ bool waitFor(int fd, short events, Duration limit) {
 
 Peer::Peer(const SocketAddress& server, int receiveBuffer)
     : socket_{detail::Socket::open(server.family())} {
-    socket_.set(detail::kTcpNoDelay, 1);
+    sendAtOnce(socket_, server);
     if (receiveBuffer > 0) {
         socket_.set(detail::kSoRcvBuf, receiveBuffer);
     }
@@ -59,7 +65,7 @@ Peer Peer::acceptFrom(detail::Socket& listener) {
     while (true) {
         require(listener.fd(), POLLIN, "accept");
         if (auto accepted = listener.accept()) {
-            accepted->socket.set(detail::kTcpNoDelay, 1);
+            sendAtOnce(accepted->socket, accepted->remote);
             return Peer{std::move(accepted->socket)};
         }
     }

@@ -48,6 +48,10 @@ public:
     /// Fills each channel's pipeline, on that channel's loop. Required.
     Bootstrap& handler(ChannelInitializer::Function initChannel);
 
+    /// Where each channel connects from; port 0 picks a free one. Of a name's addresses, only those
+    /// of the same family are tried. With no address, which is the default, the kernel chooses.
+    Bootstrap& localAddress(const SocketAddress& address) noexcept;
+
     template <typename T>
     Bootstrap& option(const ChannelOption<T>& option, ChannelOption<T>::Value value) {
         recipe_.addOption(option, std::move(value));
@@ -74,6 +78,7 @@ private:
     std::function<EventLoop&()> nextLoop_;
     detail::ChannelFactory makeChannel_ = nullptr;
     detail::ChannelRecipe recipe_;
+    SocketAddress local_;
 };
 
 }  // namespace eddy

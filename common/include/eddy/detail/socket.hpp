@@ -21,7 +21,7 @@ struct ReadResult {
     bool endOfStream = false;
 };
 
-/// An option for setsockopt(2) that holds an int.
+/// An option for setsockopt(2) that holds an int, or is kSoLinger.
 struct SocketOption {
     int level;
     int number;
@@ -30,8 +30,8 @@ struct SocketOption {
 
 struct AcceptedSocket;
 
-/// A non-blocking TCP socket. "Not now" and end of stream are values; every other failure throws
-/// std::system_error, naming the call.
+/// A non-blocking stream socket, TCP or Unix domain. "Not now" and end of stream are values; every
+/// other failure throws std::system_error, naming the call.
 class Socket {
 public:
     Socket() noexcept = default;
@@ -53,6 +53,8 @@ public:
     std::optional<AcceptedSocket> accept();
 
     /// Starts to connect. The socket turns writable when that ends, one way or the other.
+    /// EAGAIN from a Unix domain socket means that the listener's queue is full, and nothing
+    /// started.
     std::error_code startConnect(const SocketAddress& address) noexcept;
 
     /// The error that the socket has stored, if any. Reading it clears it.
@@ -73,9 +75,12 @@ public:
     /// How many bytes have arrived and wait to be read. None, if the kernel will not say.
     std::size_t unreadBytes() const noexcept;
 
+    /// These throw std::invalid_argument for one of TCP's options on a Unix domain socket.
     void set(const SocketOption& option, int value);
     int get(const SocketOption& option) const;
+
     SocketAddress localAddress() const;
+    SocketAddress remoteAddress() const;
 
 private:
     FileDescriptor descriptor_;
@@ -92,5 +97,8 @@ inline constexpr SocketOption kSoKeepAlive{SOL_SOCKET, SO_KEEPALIVE, "SO_KEEPALI
 inline constexpr SocketOption kSoSndBuf{SOL_SOCKET, SO_SNDBUF, "SO_SNDBUF"};
 inline constexpr SocketOption kSoRcvBuf{SOL_SOCKET, SO_RCVBUF, "SO_RCVBUF"};
 extern const SocketOption kTcpNoDelay;
+
+/// Its value is a number of seconds, or -1 for off.
+inline constexpr SocketOption kSoLinger{SOL_SOCKET, SO_LINGER, "SO_LINGER"};
 
 }  // namespace eddy::detail

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <eddy/detail/nio_transport.hpp>
+#include <eddy/detail/socket_file.hpp>
 
 namespace eddy::detail {
 
@@ -28,6 +29,7 @@ public:
 
 private:
     void doBind(const SocketAddress& address) override;
+    void doClose(Task done) override;
     void onReadable() override;
     std::exception_ptr acceptBatch(std::vector<Message>& children);
     std::optional<AcceptedSocket> acceptOne();
@@ -35,6 +37,7 @@ private:
 
     ChildFactory makeChild_;
     Duration pause_;
+    SocketFile file_;
     int backlog_ = std::numeric_limits<int>::max();  // the kernel cuts it to net.core.somaxconn
     bool onEveryAddress_ = false;
 };

@@ -10,11 +10,15 @@
 
 namespace eddy::detail {
 
+/// How `Bootstrap::localAddress` reaches a transport.
+inline constexpr ChannelOption<SocketAddress> kLocalAddress{"kLocalAddress"};
+
 /// Sees one `Bootstrap::connect` through: the look-up, each address in turn, and the time-out.
 /// It keeps itself alive until its promise is complete. The channel's loop only.
 class Connector : public std::enable_shared_from_this<Connector> {
 public:
-    explicit Connector(const ChannelPromise& connected);
+    /// `local` is where to connect from, or no address.
+    Connector(const ChannelPromise& connected, const SocketAddress& local);
 
     void connectTo(const SocketAddress& address);
     void connectTo(const std::string& host, std::uint16_t port);
@@ -25,6 +29,7 @@ private:
     void proceed(Step step);
 
     void begin();
+    void tryAddresses(Addresses addresses);
     void tryNextAddress();
     void onAttemptEnded(const ChannelFuture& attempt);
     void failAt(TimePoint deadline, const Promise<void>& promise, std::string what);
@@ -32,6 +37,7 @@ private:
 
     const ChannelPromise connected_;
     const std::shared_ptr<Channel> channel_;
+    const SocketAddress local_;
     TimePoint deadline_ = kNever;
     Addresses addresses_;
     std::size_t tried_ = 0;

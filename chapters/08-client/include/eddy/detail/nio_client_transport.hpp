@@ -1,8 +1,10 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 
 #include <eddy/detail/nio_socket_transport.hpp>
+#include <eddy/detail/socket_file.hpp>
 
 namespace eddy::detail {
 
@@ -19,15 +21,28 @@ public:
     void serve(OptionRequest& request) override;
 
 private:
+    /// Where to connect from.
+    struct Source {
+        SocketAddress address;
+        SocketFile file;
+    };
+
+    void startConnect(const Promise<void>& promise, Duration nextPause);
+    SocketFile bindToSource(Socket& fresh) const;
+    void startAgainAfter(Duration pause, const Promise<void>& promise);
     void onConnectable() override;
+    void doClose(Task done) override;
 
     bool isConnecting() const { return !connected_.isVoid() && !connected_.future().isDone(); }
+    bool isConnectedToItself(const SocketAddress& local);
     void requireSuccess(std::error_code error) const;
     void dropFailedSocket();
+    void removeSourceFile() noexcept;
 
     Delay timeout_ = std::chrono::seconds{30};
     SocketAddress target_;
     Promise<void> connected_;
+    std::unique_ptr<Source> source_;  // null if the kernel is to choose
 };
 
 }  // namespace eddy::detail
