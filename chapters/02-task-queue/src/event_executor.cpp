@@ -43,7 +43,9 @@ void EventExecutor::execute(Task task) {
 
 void EventExecutor::enqueue(Task&& task, TimePoint neededBy) {
     requireCallable(task);
-    if (offer(task, Refuse::IfFullOrClosed, neededBy) != Answer::Accepted) {
+    // A task that could wait must not do so where room is scarce: an idle loop's queue would fill.
+    const TimePoint seenBy = tasks_.isBounded() ? kAtOnce : neededBy;
+    if (offer(task, Refuse::IfFullOrClosed, seenBy) != Answer::Accepted) {
         requireOpen();
         throw RejectedExecutionException{name_ + " already has " +
                                          std::to_string(tasks_.capacity()) + " tasks waiting"};
@@ -59,6 +61,10 @@ bool detail::invokeLater(EventExecutor& executor, Task&& task) {
         logCurrentException(executor.name());
         return false;
     }
+}
+
+bool detail::hasShutDown(const EventExecutor& executor) noexcept {
+    return executor.tasks_.isClosed();
 }
 
 Answer EventExecutor::offer(Task& task, Refuse refuse, TimePoint neededBy) {

@@ -1,28 +1,41 @@
+// How a future completes. Its listeners are in future_listeners.cpp.
+
 #include <future>
 #include <utility>
 
 #include <eddy/detail/future_state.hpp>
+#include <eddy/detail/nesting.hpp>
 #include <eddy/detail/timed_wait.hpp>
 #include <eddy/event_executor.hpp>
-#include <eddy/log.hpp>
 
 namespace eddy::detail {
-namespace {
 
-// A listener may complete another future, whose listener completes another. Past this depth the
-// chain goes on as a task, so that it cannot overflow the stack.
-constexpr int kMaxListenerDepth = 8;
-
-// With no executor to take a task, a chain this deep is a retry loop that will never end.
-constexpr int kRunawayListenerDepth = 64;
-
-thread_local int listenerDepth = 0;
-
-}  // namespace
+FutureState::~FutureState() {
+    if (!value_.empty()) {
+        runNested([value = std::move(value_)] {});  // it may hold the next future of a long list
+    }
+}
 
 void FutureState::setExecutor(EventExecutor& executor) {
     const std::scoped_lock lock{mutex_};
     executor_ = executor.weak_from_this();
+    dependsOnExecutor_ = true;
+}
+
+void FutureState::shareExecutorOf(const FutureState& other) {
+    const std::scoped_lock lock{mutex_, other.mutex_};
+    executor_ = other.executor_;
+    dependsOnExecutor_ = other.dependsOnExecutor_;
+}
+
+void FutureState::waitFor(FutureState& source) {
+    const std::scoped_lock lock{mutex_};
+    source_ = source.weak_from_this();
+}
+
+std::shared_ptr<FutureState> FutureState::source() const {
+    const std::scoped_lock lock{mutex_};
+    return outcome_ == Outcome::Pending ? source_.lock() : nullptr;
 }
 
 bool FutureState::setCancellable(bool cancellable) {
@@ -42,25 +55,59 @@ bool FutureState::fail(std::exception_ptr cause) {
     return complete(Outcome::Failure, {}, std::move(cause));
 }
 
+bool FutureState::failLike(const FutureState& other) {
+    if (other.outcome() == Outcome::Cancelled) {
+        setCancellable(true);
+    }
+    return complete(other.outcome(), {}, other.cause());
+}
+
 bool FutureState::cancel() {
+    const auto self = shared_from_this();  // a listener may drop the caller's future
+    // Only the start of a chain is real work, and only it knows whether that can be withdrawn.
+    std::shared_ptr<FutureState> start = self;
+    while (auto earlier = start->source()) {
+        start = std::move(earlier);
+    }
+    if (!start->cancelItself()) {
+        return false;
+    }
+    failLike(*start);  // the news may still be on its way down the chain
+    return true;
+}
+
+bool FutureState::cancelItself() {
     return outcome() == Outcome::Pending &&
            complete(Outcome::Cancelled, {}, std::make_exception_ptr(CancellationException{}));
 }
 
 bool FutureState::complete(Outcome outcome, Value value, std::exception_ptr cause) {
     const auto self = shared_from_this();  // a listener may drop the caller's promise
-    {
-        const std::scoped_lock lock{mutex_};
-        if (outcome_ != Outcome::Pending || (outcome == Outcome::Cancelled && !cancellable_)) {
-            return false;
-        }
-        outcome_ = outcome;
-        value_ = std::move(value);
-        cause_ = std::move(cause);
+    std::unique_lock lock{mutex_};
+    if (outcome_ != Outcome::Pending || (outcome == Outcome::Cancelled && !cancellable_)) {
+        return false;
     }
+    outcome_ = outcome;
+    value_ = std::move(value);
+    cause_ = std::move(cause);
+    if (cause_ && isAfterShutdown()) {
+        dependsOnExecutor_ = true;  // it has failed for want of one, and so would a retry
+    }
+    const bool hasListeners = !listeners_.empty();
+    lock.unlock();
+
     completed_.notify_all();
-    notifyListeners();
+    if (hasListeners) {
+        notifyListeners();
+    }
     return true;
+}
+
+FutureState::Value& FutureState::claimValue() {
+    if (valueClaimed_.exchange(true)) {
+        throw std::logic_error{"the future's value cannot be copied, and has been taken already"};
+    }
+    return value_;
 }
 
 FutureState::Outcome FutureState::outcome() const noexcept {
@@ -74,68 +121,15 @@ std::exception_ptr FutureState::cause() const noexcept {
 }
 
 bool FutureState::await(Delay limit) {
+    // What this thread has put off may be just what it is about to wait for.
+    while (nestingDepth() > 0 && outcome() == Outcome::Pending && runPutOffStep()) {
+    }
     std::unique_lock lock{mutex_};
     const auto isDone = [this] { return outcome_ != Outcome::Pending; };
     if (const auto executor = executor_.lock(); executor && executor->inEventLoop() && !isDone()) {
         throw BlockingOperationException{};
     }
     return timedWait(completed_, lock, limit, isDone);
-}
-
-void FutureState::addListener(Listener listener) {
-    {
-        const std::scoped_lock lock{mutex_};
-        listeners_.push_back(std::move(listener));
-    }
-    notifyListeners();
-}
-
-void FutureState::notifyListeners() {
-    std::unique_lock lock{mutex_};
-    if (outcome_ == Outcome::Pending || listeners_.empty()) {
-        return;
-    }
-    const std::shared_ptr<EventExecutor> executor = executor_.lock();
-    lock.unlock();
-
-    const bool needsTask =
-        executor && (!executor->inEventLoop() || listenerDepth >= kMaxListenerDepth);
-    if (needsTask &&
-        invokeLater(*executor, [self = shared_from_this()] { self->runListeners(); })) {
-        return;
-    }
-    if (listenerDepth < kRunawayListenerDepth) {
-        runListeners();
-        return;
-    }
-    log(LogLevel::Error, "dropped a listener: a chain of them goes on after its executor ended");
-    lock.lock();
-    const std::vector<Listener> dropped = std::exchange(listeners_, {});
-    lock.unlock();
-}
-
-void FutureState::runListeners() {
-    const auto self = shared_from_this();
-    std::unique_lock lock{mutex_};
-    if (std::exchange(notifying_, true)) {
-        return;  // the call that is already running them will get to the new ones, in order
-    }
-    ++listenerDepth;
-    while (!listeners_.empty()) {
-        std::vector<Listener> batch = std::exchange(listeners_, {});
-        lock.unlock();
-        for (Listener& listener : batch) {
-            try {
-                listener(self);
-            } catch (...) {
-                logCurrentException("a future's listener");
-            }
-        }
-        batch.clear();  // their destructors must not run under the lock either
-        lock.lock();
-    }
-    --listenerDepth;
-    notifying_ = false;
 }
 
 PromiseState::~PromiseState() {

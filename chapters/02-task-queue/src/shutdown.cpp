@@ -79,9 +79,9 @@ void SingleThreadEventExecutor::finishRemainingWork() {
     detail::log(LogLevel::Warning, name() + " ended with follow-up work that kept making more");
 }
 
-void SingleThreadEventExecutor::stopAndJoin() noexcept {
+void SingleThreadEventExecutor::stop() noexcept {
     std::unique_lock lock{lifecycleMutex_};
-    if (state() != State::NotStarted && ::pthread_equal(thread_, ::pthread_self()) != 0) {
+    if (thread_ && ::pthread_equal(*thread_, ::pthread_self()) != 0) {
         detail::log(LogLevel::Error, name() +
                                          " cannot wait for itself to end: "
                                          "destroy a group from outside its own threads");
@@ -96,7 +96,12 @@ void SingleThreadEventExecutor::stopAndJoin() noexcept {
     }
     lock.unlock();
     shutdownGracefully(Duration::zero());
-    ::pthread_join(thread_, nullptr);
+}
+
+void SingleThreadEventExecutor::join() noexcept {
+    if (thread_) {  // after `stop`, nothing changes it
+        ::pthread_join(*thread_, nullptr);
+    }
 }
 
 }  // namespace eddy

@@ -37,6 +37,17 @@ TEST_CASE("a full queue refuses a task, and takes more once it has room") {
     CHECK(runOn(*loop, [] { return 1; }) == 1);
 }
 
+TEST_CASE("distant timers from another thread do not fill an idle loop's queue") {
+    const Owned<TaskLoop> loop{50, ExecutorOptions{.name = "small", .maxPendingTasks = 16}};
+    const LoopWatch watch{*loop};
+    loop->schedule([] {}, 1h);
+    for (int i = 0; i < 40; ++i) {
+        waitUntil("the queue was empty", [&] { return loop->pendingTasks() == 0; });
+        watch.awaitSleep();
+        CHECK_NOTHROW(loop->schedule([] {}, 2h));
+    }
+}
+
 TEST_CASE("no wake-up is lost in 100,000 hand-overs with no timer set") {
     constexpr int kEach = 50'000;
     int total = 0;

@@ -34,6 +34,13 @@ EventExecutorGroup::EventExecutorGroup(std::size_t threads, const std::string& n
     chooser_ = std::make_shared<detail::RoundRobin>(std::move(shared));
 }
 
+EventExecutorGroup::~EventExecutorGroup() {
+    // Tell them all before waiting for any: one may be unable to end until another has begun to.
+    for (Member& member : executors_) {
+        member.stop();
+    }
+}
+
 Future<void> EventExecutorGroup::shutdownGracefully(Delay quietPeriod, Delay timeout) {
     for (const Member& member : executors_) {
         if (member->inEventLoop()) {

@@ -39,6 +39,23 @@ TEST_CASE("a group has terminated when its last loop has") {
     CHECK(outcomeOf(ended) == "success");
 }
 
+TEST_CASE("a group's destructor tells every loop to stop before it waits for any") {
+    std::vector<Future<bool>> sawTheOthersStop;
+    {
+        NioEventLoopGroup group{3};
+        const std::vector all{group.at(0).shared_from_this(), group.at(1).shared_from_this(),
+                              group.at(2).shared_from_this()};
+        for (const auto& loop : all) {
+            sawTheOthersStop.push_back(loop->submit([all] {
+                waitUntil("every loop had been told to stop",
+                          [&] { return std::ranges::all_of(all, &EventExecutor::isShuttingDown); });
+                return true;
+            }));
+        }
+    }
+    CHECK(stateOf(whenAll(sawTheOthersStop)) == "success");
+}
+
 TEST_CASE("the boss accepts, and everything else happens on the connection's worker") {
     Journal steps;
     ch04::Groups groups{2};

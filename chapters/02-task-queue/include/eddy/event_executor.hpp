@@ -38,6 +38,9 @@ inline constinit thread_local char threadMark = 0;
 /// false, and leaves `task` as it was, if the executor has shut down. Any thread.
 bool invokeLater(EventExecutor& executor, Task&& task);
 
+/// Whether `execute` would now be refused for good. Any thread.
+bool hasShutDown(const EventExecutor& executor) noexcept;
+
 /// For work that is out of the executor's hands, such as with the kernel or another thread. A
 /// shutdown waits for it until the timeout, and then cancels it if it can. The future must be one
 /// of this executor's, and only its own thread may call this.
@@ -123,6 +126,7 @@ protected:
 
 private:
     friend bool detail::invokeLater(EventExecutor& executor, Task&& task);
+    friend bool detail::hasShutDown(const EventExecutor& executor) noexcept;
     friend void detail::finishBeforeShutdown(EventExecutor& executor, const Future<void>& work);
 
     void enqueue(Task&& task, TimePoint neededBy);
@@ -157,16 +161,7 @@ auto EventExecutor::submit(Callable callable)
     using Result = std::decay_t<std::invoke_result_t<Callable&>>;
     const Promise<Result> promise{*this};
     execute([promise, callable = std::move(callable)]() mutable {
-        try {
-            if constexpr (std::is_void_v<Result>) {
-                callable();
-                promise.trySuccess();
-            } else {
-                promise.trySuccess(callable());
-            }
-        } catch (...) {
-            promise.tryFailure(std::current_exception());
-        }
+        detail::completeWith(promise, callable);
     });
     return promise.future();
 }

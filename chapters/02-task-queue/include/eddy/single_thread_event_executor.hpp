@@ -81,14 +81,15 @@ private:
     void runUntilShutdown() noexcept;
     void finishRemainingWork();
     void terminate();
-    void stopAndJoin() noexcept;
+    void stop() noexcept;
+    void join() noexcept;
 
     std::atomic<State> state_{State::NotStarted};
     detail::WakeupProtocol wakeups_;
     const Promise<void> termination_ = Promise<void>::unbound();
 
     std::mutex lifecycleMutex_;  // guards changes of state, and these three
-    pthread_t thread_{};
+    std::optional<pthread_t> thread_;
     Duration quietPeriod_ = Duration::max();
     TimePoint hardDeadline_ = kNever;
 

@@ -20,8 +20,8 @@ std::shared_ptr<RoundRobin> chooserOf(const EventExecutorGroup& group) noexcept;
 
 /// Owns a fixed number of executors. Any thread may call any public function.
 ///
-/// The destructor shuts them down with no quiet period and joins their threads, so it must not
-/// run on one of them. Groups can be destroyed in any order.
+/// The destructor shuts them all down with no quiet period and then joins their threads, so it must
+/// not run on one of them. Groups can be destroyed in any order.
 class EventExecutorGroup {
 public:
     EventExecutorGroup(const EventExecutorGroup&) = delete;
@@ -48,7 +48,7 @@ protected:
     /// Calls `make` for each member, with `name` and a number. No threads means 2 for each core.
     EventExecutorGroup(std::size_t threads, const std::string& name,
                        const std::function<Member(std::string name)>& make);
-    ~EventExecutorGroup() = default;
+    ~EventExecutorGroup();
 
 private:
     friend std::shared_ptr<detail::RoundRobin> detail::chooserOf(

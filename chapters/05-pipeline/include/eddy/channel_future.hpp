@@ -33,6 +33,21 @@ public:
             });
     }
 
+    /// As for any future, but `function` may take the channel, as `sync` returns it.
+    template <typename Function>
+    auto then(Function function) const {
+        if constexpr (std::invocable<Function&>) {
+            return Future<void>::then(std::move(function));
+        } else {
+            static_assert(std::invocable<Function&, const std::shared_ptr<Channel>&>,
+                          "then's function must take a std::shared_ptr<Channel>, or nothing");
+            return Future<void>::then(
+                [channel = channel_, function = std::move(function)]() mutable {
+                    return function(std::as_const(channel));
+                });
+        }
+    }
+
 private:
     std::shared_ptr<Channel> channel_;
 };

@@ -26,7 +26,15 @@ public:
 
     ~Owned() {
         if (executor_) {
-            executor_->stopAndJoin();
+            stop();
+            executor_->join();
+        }
+    }
+
+    /// The destructor's first half, which does not wait.
+    void stop() noexcept {
+        if (!std::exchange(stopped_, true)) {
+            executor_->stop();
         }
     }
 
@@ -39,6 +47,7 @@ private:
     friend class Owned;
 
     std::shared_ptr<Executor> executor_;
+    bool stopped_ = false;
 };
 
 }  // namespace eddy::detail

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include <eddy/detail/spin_lock.hpp>
@@ -34,6 +35,7 @@ public:
 
     std::size_t size() const noexcept;
     std::size_t capacity() const noexcept { return capacity_; }
+    bool isBounded() const noexcept { return capacity_ < std::numeric_limits<std::size_t>::max(); }
 
     /// What a trace calls this queue.
     std::size_t id() const noexcept { return id_; }
