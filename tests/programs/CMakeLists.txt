@@ -1,6 +1,6 @@
-# Programs that were written against the first release. Every later one must build and run them as
-# they are. This folder also builds by itself, as a user's project would: with find_package, or
-# with FetchContent if EDDY_URL is set.
+# Programs that were written against a release. Every later one must build and run them as they are.
+# This folder also builds by itself, as a user's project would: with find_package, or with
+# FetchContent if EDDY_URL is set.
 
 cmake_minimum_required(VERSION 3.22)
 project(programs LANGUAGES CXX)
@@ -16,7 +16,7 @@ endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # The README's server has a fixed port, so it is only built.
-foreach(name readme_server rpc pubsub jobs)
+foreach(name readme_server rpc pubsub jobs pool reconnect)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE eddy::eddy)
     target_compile_options(${name} PRIVATE -O0)
