@@ -28,7 +28,7 @@ cmake_build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)"
 build = { $(cmake_build) --target cmake_check_build_system && $(cmake_build) --parallel $(JOBS) $(1); } >&2
 
 .DELETE_ON_ERROR:
-.PHONY: all run serve trace book test lab package sanitize test-browser test-redis check-lessons prove-labs \
+.PHONY: all run serve trace book signatures doxygen test lab package sanitize test-browser test-redis check-lessons prove-labs \
 	test-install stress stress-one fuzz fuzz-all bench edition format clean help tools
 
 all: $(BUILD)/Makefile ## learners: Build everything, optimised, into build/
@@ -50,14 +50,24 @@ trace: $(BUILD)/Makefile ## learners: Play a demo, and make a timeline of it: ma
 	@"$(BUILD)/bin/ch$(chapter)" --trace "$(BUILD)/$(chapter).html" $(ARGS)
 	@echo "The timeline is $$(realpath "$(BUILD)/$(chapter).html")"
 
-book: $(BUILD)/Makefile ## learners: Build the lessons and docs into a site, in build/book
+book: $(BUILD)/Makefile doxygen ## learners: Build the lessons, docs and signatures into a site, in build/book
 	@command -v mkdocs >/dev/null || { \
 		echo "The book needs MkDocs Material. On Debian or Ubuntu: sudo apt-get install mkdocs-material" >&2; \
 		exit 1; }
 	@$(call build,--target $(chapters:%=ch%))
-	@python3 docs/book/stage.py "$(BUILD)/bin" "$(BUILD)/book-source"
+	@python3 -B docs/book/stage.py "$(BUILD)/bin" "$(BUILD)/book-source"
 	@mkdocs build --config-file "$(BUILD)/book-source/mkdocs.yml" --site-dir ../book
 	@echo "The book starts at $$(realpath "$(BUILD)/book/index.html")"
+
+signatures: doxygen ## learners: Write the library's signatures as Markdown, with nothing to compile
+	@rm -rf "$(BUILD)/signatures"
+	@python3 -B docs/book/reference.py "$(BUILD)/signatures"
+	@echo "The signatures start at $$(realpath "$(BUILD)/signatures/index.md")"
+
+doxygen:
+	@command -v doxygen >/dev/null || { \
+		echo "The signatures need Doxygen. On Debian or Ubuntu: sudo apt-get install doxygen" >&2; \
+		exit 1; }
 
 test: $(BUILD)/Makefile ## learners: Build and run all the tests, or one chapter's: make test CH=3
 	@$(call build,$(if $(CH),--target test-$(number)))

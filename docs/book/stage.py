@@ -1,7 +1,7 @@
 """Lays the course out for MkDocs: stage.py DEMOS STAGE.
 
 The Markdown is written for a git host. The book's copy also gets a timeline from a real run of each
-demo, and a page for each source file or folder that it links to.
+demo, a page for each source file or folder that it links to, and the headers' signatures.
 """
 
 import os
@@ -10,6 +10,8 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+from reference import write_reference
 
 ROOT = Path(__file__).resolve().parents[2]
 # Code comes first, since a C++ lambda looks like a link.
@@ -57,6 +59,15 @@ def record_timeline(demos: Path, chapter: str, pages: Path) -> None:
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, timeout=300)
 
 
+def stage_signatures(pages: Path) -> str:
+    """Returns their section of the navigation."""
+    section = "  - Signatures:\n      - Index: signatures/index.md\n"
+    for part, names in write_reference(pages / "signatures").items():
+        section += f"      - {part}:\n"
+        section += "".join(f"          - signatures/{name}\n" for name in names)
+    return section
+
+
 def main(demos: Path, stage: Path) -> None:
     pages = stage / "pages"
     shutil.rmtree(stage, ignore_errors=True)
@@ -72,7 +83,7 @@ def main(demos: Path, stage: Path) -> None:
     settings = (ROOT / "docs/book/mkdocs.yml").read_text(encoding="utf-8")
     for title, section in (("Chapters", lessons), ("Docs", docs)):
         settings += f"  - {title}:\n" + "".join(f"      - {p.relative_to(ROOT)}\n" for p in section)
-    write(stage / "mkdocs.yml", settings)
+    write(stage / "mkdocs.yml", settings + stage_signatures(pages))
     shutil.copy(ROOT / "docs/book/book.css", pages)
 
 

@@ -69,6 +69,40 @@ test("each lesson has highlighted code, folded answers and a timeline, with no n
   }
 });
 
+test("every public header has a page of signatures", () => {
+  const course = new URL("../../", import.meta.url);
+  const layers = readdirSync(new URL("chapters", course)).map((name) => `chapters/${name}`);
+  const headers = ["common", ...layers]
+    .map((layer) => new URL(`${layer}/include/eddy`, course))
+    .flatMap((folder) => (existsSync(folder) ? readdirSync(folder) : []))
+    .filter((name) => name.endsWith(".hpp"));
+  assert.ok(headers.length > 40);
+  for (const name of headers) {
+    assert.ok(pages.includes(`signatures/${name.replace(".hpp", ".html")}`), name);
+  }
+});
+
+test("the navigation leads to signatures, with what is inherited and nothing internal", () =>
+  withPage(`${root}index.html`, async (page) => {
+    await page.locator(".md-nav--primary a[href='signatures/index.html']").click();
+    await page.locator("article").getByRole("link", { name: "Channel", exact: true }).click();
+    await page.waitForURL(/signatures\/channel.html/);
+    const channel = await page.locator("article").innerText();
+    assert.match(channel, /bool isWritable\(\) const noexcept;/);
+    assert.match(channel, /Succeeds when the channel closes/);
+    assert.match(channel, /void writeAndFlush\(Message&& message\);/);
+    assert.doesNotMatch(channel, /detail::|unsafe\(|transport_|onUnhandledMessage/);
+
+    // Its base is internal, and that one's base is not.
+    await page.goto(`${root}signatures/nio_event_loop.html`);
+    const loop = await page.locator("article").innerText();
+    assert.match(loop, /passCount\(\)[^]*void execute\(Task task\);/);
+    assert.doesNotMatch(loop, /SingleThreadEventLoop/);
+
+    await page.goto(`${root}signatures/byte_to_message_decoder.html`);
+    assert.match(await page.locator("article").innerText(), /virtual void decode\(/);
+  }));
+
 test("the search finds a lesson", () =>
   withPage(`${root}index.html`, async (page) => {
     await page.locator(".md-search__input").pressSequentially("ghost", { delay: 50 });
