@@ -9,6 +9,7 @@ namespace eddy::fuzz {
 namespace {
 
 constexpr std::size_t kCapacity = 1024;
+constexpr ch12::Millis kStart{1'000'000};  // the same for both runs of an input
 
 /// Two commands give the channel's number, which is new for each run.
 bool mayShowChannelId(std::string_view bytes) {
@@ -21,7 +22,7 @@ bool mayShowChannelId(std::string_view bytes) {
 }
 
 std::string repliesTo(std::string_view bytes, std::size_t step) {
-    ch12::Store store{kCapacity, std::make_shared<ManualClock>()};
+    ch12::Store store{kCapacity, std::make_shared<ManualClock>(), kStart};
     EmbeddedChannel channel;
     ch12::addRedis(channel.channel(), store);
     feed(channel, bytes, step);

@@ -3,36 +3,71 @@
 namespace eddy::ch12 {
 namespace {
 
-constexpr std::size_t kLongestExcerpt = 128;
-
-const Command& commandFor(Words words) {
-    for (const std::span<const Command> table : {keyCommands(), connectionCommands()}) {
+const Command* commandNamed(std::string_view name) {
+    for (const CommandTable table : commandTables()) {
         for (const Command& command : table) {
-            if (spells(words.front(), command.name)) {
-                return command;
+            if (spells(name, command.name)) {
+                return &command;
             }
         }
     }
-    std::string arguments;
-    for (std::size_t i = 1; i < words.size() && arguments.size() < kLongestExcerpt; ++i) {
-        arguments += excerpt(words[i]) + " ";
+    return nullptr;
+}
+
+const Command& subcommandOf(const Command& group, std::string_view word) {
+    const Command* command = commandNamed(std::string{group.name}.append("|").append(word));
+    if (command == nullptr) {
+        throw CommandError{"ERR unknown subcommand " + excerpt(word)};
     }
-    throw CommandError{"ERR unknown command " + excerpt(words.front()) +
-                       ", with args beginning with: " + arguments};
+    return *command;
+}
+
+/// Takes a command's name off the front of `words`, and checks how many arguments that leaves.
+const Command& takeCommand(Words& words) {
+    const Command* command = commandNamed(words.front());
+    if (command == nullptr || command->isSubcommand()) {
+        throw unknownCommand(words);
+    }
+    words = words.subspan(1);
+    if (command->kind == Kind::Group && !words.empty()) {
+        command = &subcommandOf(*command, words.front());
+        words = words.subspan(1);
+    }
+    if (words.size() < command->leastArguments || words.size() > command->mostArguments) {
+        throw wrongArgumentCount(command->name);
+    }
+    return *command;
 }
 
 }  // namespace
 
+std::array<CommandTable, 5> commandTables() noexcept {
+    return {keyCommands(), expiryCommands(), transactionCommands(), connectionCommands(),
+            serverCommands()};
+}
+
 void runCommand(Words words, Keyspace& keys, Client& client, Replies& replies) {
     try {
-        const Command& command = commandFor(words);
-        const Words arguments = words.subspan(1);
-        if (arguments.size() < command.leastArguments || arguments.size() > command.mostArguments) {
-            throw wrongArgumentCount(command.name);
+        const Command& command = takeCommand(words);
+        if (client.transaction && command.kind != Kind::Control) {
+            client.transaction->add(command, words);
+            replies.status("QUEUED");
+        } else {
+            perform(command, {words, keys, client, replies});
         }
-        command.run({arguments, keys, client, replies});
+    } catch (const CommandError& refusal) {
+        if (client.transaction) {
+            client.transaction->spoil();  // its EXEC may be on the way already
+        }
+        replies.error(refusal.what());
+    }
+}
+
+void perform(const Command& command, const Call& call) {
+    try {
+        command.run(call);
     } catch (const CommandError& error) {
-        replies.error(error.what());
+        call.replies.error(error.what());
     }
 }
 
@@ -42,14 +77,6 @@ std::int64_t integerFrom(std::string_view word) {
         throw CommandError{"ERR value is not an integer or out of range"};
     }
     return *number;
-}
-
-std::string excerpt(std::string_view word) {
-    return "'" + std::string{word.substr(0, std::min(word.find('\0'), kLongestExcerpt))} + "'";
-}
-
-CommandError wrongArgumentCount(std::string_view command) {
-    return CommandError{"ERR wrong number of arguments for " + excerpt(command) + " command"};
 }
 
 }  // namespace eddy::ch12

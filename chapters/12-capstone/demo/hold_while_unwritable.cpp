@@ -30,7 +30,6 @@ void HoldWhileUnwritable::channelWritabilityChanged(ChannelHandlerContext& ctx) 
 }
 
 void HoldWhileUnwritable::release(ChannelHandlerContext& ctx) {
-    // lab: begin release
     while (!held_.empty() && ctx.channel().isWritable()) {
         Held next = std::move(held_.front());
         held_.pop_front();
@@ -44,7 +43,6 @@ void HoldWhileUnwritable::release(ChannelHandlerContext& ctx) {
         pause_.release();
     }
     ctx.fireChannelReadComplete();  // no read pass is under way, so nothing else would flush
-    // lab: end release
 }
 
 }  // namespace eddy::ch12

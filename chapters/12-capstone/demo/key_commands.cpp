@@ -1,34 +1,15 @@
 // The commands that read and change keys. Each checks everything before it changes anything.
 
-#include <array>
 #include <utility>
 
 #include "command.hpp"
+#include "lifetime.hpp"
 #include "limits.hpp"
 
 namespace eddy::ch12 {
 namespace {
 
 using std::int64_t;
-
-constexpr Millis kSecond{1000};
-constexpr Millis kMillisecond{1};
-
-CommandError syntaxError() {
-    return CommandError{"ERR syntax error"};
-}
-
-CommandError invalidTime(std::string_view command) {
-    return CommandError{"ERR invalid expire time in " + excerpt(command) + " command"};
-}
-
-/// The moment that is `count` units from now, or nothing if it is out of range.
-std::optional<Millis> fromNow(const Keyspace& keys, int64_t count, Millis unit) {
-    int64_t millis = 0;
-    const bool overflows = __builtin_mul_overflow(count, unit.count(), &millis) ||
-                           __builtin_add_overflow(millis, keys.now().count(), &millis);
-    return overflows ? std::nullopt : std::optional{Millis{millis}};
-}
 
 std::size_t lengthOf(Keyspace& keys, std::string_view key) {
     const std::string* value = keys.get(key);
@@ -73,10 +54,7 @@ void set(const Call& call) {
     const SetOptions options = setOptionsFrom(call.arguments.subspan(2));
     std::optional<Millis> deadline;
     if (options.unit) {
-        deadline = fromNow(call.keys, integerFrom(options.lifetime), *options.unit);
-        if (!deadline || *deadline <= call.keys.now()) {
-            throw invalidTime("set");
-        }
+        deadline = futureDeadlineAfter(call.keys, options.lifetime, *options.unit, "set");
     }
     if (options.mustExist && *options.mustExist != (call.keys.get(key) != nullptr)) {
         call.replies.null();
@@ -86,14 +64,19 @@ void set(const Call& call) {
     call.replies.status("OK");
 }
 
+void setex(const Call& call) {
+    const Millis deadline = futureDeadlineAfter(call.keys, call.arguments[1], kSecond, "setex");
+    call.keys.set(call.arguments[0], call.arguments[2], deadline);
+    call.replies.status("OK");
+}
+
 void mget(const Call& call) {
     std::size_t total = 0;
     for (const std::string_view key : call.arguments) {
         total += lengthOf(call.keys, key);
     }
     if (total > kMaxReplyBytes) {  // a few bytes can ask for one large value a million times
-        throw CommandError{"ERR too many bytes in one reply: the limit is " +
-                           std::to_string(kMaxReplyBytes)};
+        throw replyTooLarge();
     }
     call.replies.array(call.arguments.size());
     for (const std::string_view key : call.arguments) {
@@ -130,6 +113,10 @@ void incrementBy(const Call& call, int64_t step) {
     // lab: end incrementBy
 }
 
+void incrby(const Call& call) {
+    incrementBy(call, integerFrom(call.arguments[1]));
+}
+
 void decrby(const Call& call) {
     const int64_t step = integerFrom(call.arguments[1]);
     if (step == std::numeric_limits<int64_t>::min()) {
@@ -141,8 +128,7 @@ void decrby(const Call& call) {
 void append(const Call& call) {
     const std::string_view key = call.arguments[0];
     if (lengthOf(call.keys, key) + call.arguments[1].size() > kMaxWordBytes) {
-        throw CommandError{"ERR string exceeds maximum allowed size: the limit is " +
-                           std::to_string(kMaxWordBytes)};
+        throw pastLimit("string exceeds maximum allowed size", kMaxWordBytes);
     }
     call.replies.integer(static_cast<int64_t>(call.keys.append(key, call.arguments[1])));
 }
@@ -161,28 +147,6 @@ void exists(const Call& call) {
         call.arguments, [&call](std::string_view key) { return call.keys.get(key) != nullptr; }));
 }
 
-void expire(const Call& call, Millis unit, std::string_view command) {
-    if (call.arguments.size() > 2) {
-        throw CommandError{"ERR unsupported option " + excerpt(call.arguments[2])};
-    }
-    const std::optional<Millis> deadline = fromNow(call.keys, integerFrom(call.arguments[1]), unit);
-    if (!deadline) {
-        throw invalidTime(command);
-    }
-    call.replies.integer(call.keys.expireAt(call.arguments[0], *deadline) ? 1 : 0);
-}
-
-void timeToLive(const Call& call, Millis unit) {
-    constexpr int64_t kNoDeadline = -1;
-    constexpr int64_t kNoKey = -2;
-    if (const std::optional<Millis> deadline = call.keys.deadlineOf(call.arguments[0])) {
-        const Millis left = *deadline - call.keys.now();
-        call.replies.integer((left / unit) + (2 * (left % unit) >= unit ? 1 : 0));  // the nearest
-    } else {
-        call.replies.integer(call.keys.get(call.arguments[0]) != nullptr ? kNoDeadline : kNoKey);
-    }
-}
-
 void dbsize(const Call& call) {
     call.replies.integer(static_cast<int64_t>(call.keys.size()));
 }
@@ -198,29 +162,27 @@ void flushall(const Call& call) {
 }
 
 constexpr auto kKeyCommands = std::to_array<Command>({
-    {"get", 1, 1, get},
-    {"set", 2, kAnyNumber, set},
-    {"mget", 1, kAnyNumber, mget},
-    {"mset", 2, kAnyNumber, mset},
-    {"incr", 1, 1, [](const Call& call) { incrementBy(call, 1); }},
-    {"decr", 1, 1, [](const Call& call) { incrementBy(call, -1); }},
-    {"incrby", 2, 2, [](const Call& call) { incrementBy(call, integerFrom(call.arguments[1])); }},
-    {"decrby", 2, 2, decrby},
-    {"append", 2, 2, append},
-    {"strlen", 1, 1, strlen},
-    {"del", 1, kAnyNumber, del},
-    {"exists", 1, kAnyNumber, exists},
-    {"expire", 2, kAnyNumber, [](const Call& call) { expire(call, kSecond, "expire"); }},
-    {"pexpire", 2, kAnyNumber, [](const Call& call) { expire(call, kMillisecond, "pexpire"); }},
-    {"ttl", 1, 1, [](const Call& call) { timeToLive(call, kSecond); }},
-    {"pttl", 1, 1, [](const Call& call) { timeToLive(call, kMillisecond); }},
-    {"dbsize", 0, 0, dbsize},
-    {"flushall", 0, kAnyNumber, flushall},
+    {"get", Kind::Read, 1, 1, get},
+    {"set", Kind::Write, 2, kAnyNumber, set},
+    {"setex", Kind::Write, 3, 3, setex},
+    {"mget", Kind::Read, 1, kAnyNumber, mget},
+    {"mset", Kind::Write, 2, kAnyNumber, mset},
+    {"incr", Kind::Write, 1, 1, [](const Call& call) { incrementBy(call, 1); }},
+    {"decr", Kind::Write, 1, 1, [](const Call& call) { incrementBy(call, -1); }},
+    {"incrby", Kind::Write, 2, 2, incrby},
+    {"decrby", Kind::Write, 2, 2, decrby},
+    {"append", Kind::Write, 2, 2, append},
+    {"strlen", Kind::Read, 1, 1, strlen},
+    {"del", Kind::Write, 1, kAnyNumber, del},
+    {"exists", Kind::Read, 1, kAnyNumber, exists},
+    {"dbsize", Kind::Read, 0, 0, dbsize},
+    {"flushall", Kind::Write, 0, kAnyNumber, flushall},
+    {"flushdb", Kind::Write, 0, kAnyNumber, flushall},  // there is only one database
 });
 
 }  // namespace
 
-std::span<const Command> keyCommands() noexcept {
+CommandTable keyCommands() noexcept {
     return kKeyCommands;
 }
 

@@ -80,7 +80,7 @@ bool Keyspace::erase(std::string_view key) {
 
 void Keyspace::clear() noexcept {
     deadlines_.clear();
-    entries_.clear();
+    entries_ = Entries{};  // `clear` would keep the buckets, and wipe them all again each time
     used_ = 0;
 }
 

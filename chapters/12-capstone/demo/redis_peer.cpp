@@ -19,13 +19,14 @@ std::string RedisPeer::call(const std::vector<std::string>& words) {
 }
 
 std::string RedisPeer::reply() {
-    std::string bytes = takeLine();
+    std::string bytes = line();
     const char type = bytes.front();
-    const long size = type == '$' || type == '*' ? std::stol(bytes.substr(1)) : -1;
-    if (type == '$' && size >= 0) {
-        bytes += take(static_cast<std::size_t>(size) + 2);
+    const bool sized = std::string_view{"$=*%"}.find(type) != std::string_view::npos;
+    const long size = sized ? std::stol(bytes.substr(1)) : -1;
+    if (type == '$' || type == '=') {
+        return size < 0 ? bytes : bytes + take(static_cast<std::size_t>(size) + 2);
     }
-    for (long element = 0; type == '*' && element < size; ++element) {
+    for (long left = type == '%' ? 2 * size : size; left > 0; --left) {
         bytes += reply();
     }
     return bytes;
@@ -40,7 +41,7 @@ std::string RedisPeer::take(std::size_t size) {
     return front;
 }
 
-std::string RedisPeer::takeLine() {
+std::string RedisPeer::line() {
     while (unread_.find('\n') == std::string::npos) {
         receiveMore();
     }

@@ -21,11 +21,13 @@ public:
     /// The next whole reply, byte for byte.
     std::string reply();
 
+    /// The next line, such as the header of an array whose elements are to be read one by one.
+    std::string line();
+
     support::Peer& peer() noexcept { return peer_; }
 
 private:
     std::string take(std::size_t size);
-    std::string takeLine();
     void receiveMore();
 
     support::Peer peer_;

@@ -26,12 +26,41 @@ void Replies::bytes(std::string_view value) {
     buffer().writeBytes(value).writeBytes("\r\n");
 }
 
+void Replies::text(std::string_view lines) {
+    constexpr std::string_view kFormat = "txt:";
+    if (protocol_ == Protocol::Resp3) {
+        header('=', std::ssize(kFormat) + std::ssize(lines));
+        buffer().writeBytes(kFormat).writeBytes(lines).writeBytes("\r\n");
+    } else {
+        bytes(lines);
+    }
+}
+
 void Replies::null() {
-    header('$', -1);
+    buffer().writeBytes(protocol_ == Protocol::Resp3 ? "_\r\n" : "$-1\r\n");
 }
 
 void Replies::array(std::size_t size) {
     header('*', static_cast<std::int64_t>(size));
+}
+
+void Replies::map(std::size_t size) {
+    if (protocol_ == Protocol::Resp3) {
+        header('%', static_cast<std::int64_t>(size));
+    } else {
+        array(2 * size);
+    }
+}
+
+Replies& Replies::key(std::string_view name) {
+    bytes(name);
+    return *this;
+}
+
+ByteBuf Replies::take() {
+    ByteBuf batch = std::move(buffer_);
+    // The water marks do not count spare room, so a batch that may have to wait keeps little of it.
+    return batch.writableBytes() > batch.readableBytes() ? batch.copy() : std::move(batch);
 }
 
 void Replies::header(char type, std::int64_t number) {

@@ -7,6 +7,12 @@ namespace eddy::ch12 {
 
 using Length = std::uint32_t;
 
+Request::Request(Words words) {
+    for (const std::string_view word : words) {
+        add(word);
+    }
+}
+
 void Request::add(std::string_view word) {
     const auto length = static_cast<Length>(word.size());
     packed_.writeBytes({reinterpret_cast<const char*>(&length), sizeof length}).writeBytes(word);

@@ -7,6 +7,8 @@
 
 #include <eddy/byte_buf.hpp>
 
+#include "words.hpp"
+
 namespace eddy::ch12 {
 
 /// A command's name and its arguments. They share one buffer from the channel's pool, each behind
@@ -16,7 +18,13 @@ public:
     Request() noexcept = default;
     explicit Request(ByteBufAllocator& allocator) : packed_{allocator.buffer(kUsualSize)} {}
 
+    /// A copy of `words`, in memory of its own.
+    explicit Request(Words words);
+
     void add(std::string_view word);
+
+    /// The bytes of the words and of their lengths.
+    std::size_t size() const noexcept { return packed_.readableBytes(); }
 
     /// Replaces `words` with views of this request's.
     void unpack(std::vector<std::string_view>& words) const;

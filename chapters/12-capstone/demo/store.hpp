@@ -12,14 +12,17 @@ namespace eddy::ch12 {
 /// The one keyspace that every worker shares. Any thread. It must outlive the loops.
 class Store {
 public:
-    explicit Store(std::size_t capacity, std::shared_ptr<const Clock> clock = Clock::steady())
-        : clock_{std::move(clock)}, keys_{capacity} {}
+    /// The keys' time is `start` at first, and goes on at the pace of `clock`. Redis counts from
+    /// 1970, and so the default makes a deadline overflow where it does there.
+    explicit Store(std::size_t capacity, std::shared_ptr<const Clock> clock = Clock::steady(),
+                   Millis start = unixTime())
+        : clock_{std::move(clock)}, epoch_{clock_->now() - start}, keys_{capacity} {}
 
     /// Calls `work(keys)` with no other thread in the keyspace, and with time standing still.
     template <typename Work>
     auto withKeys(Work work) {
         const std::scoped_lock lock{mutex_};
-        keys_.setTime(std::chrono::floor<Millis>(clock_->now().time_since_epoch()));
+        keys_.setTime(std::chrono::floor<Millis>(clock_->now() - epoch_));
         return work(keys_);
     }
 
@@ -33,7 +36,12 @@ public:
     }
 
 private:
+    static Millis unixTime() {
+        return std::chrono::floor<Millis>(std::chrono::system_clock::now().time_since_epoch());
+    }
+
     const std::shared_ptr<const Clock> clock_;
+    const TimePoint epoch_;
     std::mutex mutex_;
     Keyspace keys_;
 };

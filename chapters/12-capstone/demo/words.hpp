@@ -12,15 +12,21 @@ namespace eddy::ch12 {
 
 using Words = std::span<const std::string_view>;
 
+/// ASCII only, whatever the locale.
+inline unsigned char lowerCase(char byte) noexcept {
+    return static_cast<unsigned char>(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
+}
+
 /// Whether `word` is `name` in any case. `name` is in lower case.
 inline bool spells(std::string_view word, std::string_view name) noexcept {
-    return std::ranges::equal(word, name, [](char given, char wanted) {
-        return (given >= 'A' && given <= 'Z' ? given - 'A' + 'a' : given) == wanted;
-    });
+    return std::ranges::equal(word, name, {}, lowerCase);
 }
 
 /// Each number has one spelling, as in Redis: "007", "-0", "+7" and " 7" are not numbers.
 inline std::optional<std::int64_t> parseInteger(std::string_view word) noexcept {
+    if (word.size() > std::string_view{"-9223372036854775808"}.size()) {
+        return std::nullopt;  // or each INCR could scan megabytes of digits, under the lock
+    }
     std::int64_t value = 0;
     const char* end = word.data() + word.size();
     const auto [stop, error] = std::from_chars(word.data(), end, value);

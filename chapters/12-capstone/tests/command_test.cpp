@@ -1,27 +1,12 @@
 // What the comparison with redis-server in tests/redis cannot cover: exact times, and our limits.
 
-#include "command.hpp"
-
+#include "command_fixture.hpp"
 #include "limits.hpp"
-#include "testing/test.hpp"
 
 namespace eddy::testing {
 namespace {
 
 using namespace ch12;
-
-struct CommandFixture {
-    /// The reply, without its last CRLF.
-    std::string run(const std::vector<std::string_view>& words) {
-        Replies replies;
-        runCommand(words, keys, client, replies);
-        const std::string reply = replies.take().toString();
-        return reply.substr(0, reply.size() - 2);
-    }
-
-    Keyspace keys{20 * kMiB};
-    Client client;
-};
 
 TEST_SUITE_BEGIN("count");
 
@@ -80,6 +65,52 @@ TEST_CASE_FIXTURE(CommandFixture,
     CHECK(run({"TTL", "k"}) == ":-1");
 }
 
+TEST_CASE_FIXTURE(CommandFixture, "to EXPIRE's conditions, no deadline is the latest of all") {
+    run({"SET", "k", "v"});
+    CHECK(run({"EXPIRE", "k", "10", "XX"}) == ":0");
+    CHECK(run({"EXPIRE", "k", "10", "GT"}) == ":0");
+    CHECK(run({"EXPIRE", "k", "10", "XX", "LT"}) == ":0");
+    CHECK(run({"EXPIRE", "k", "10", "LT"}) == ":1");
+    CHECK(run({"EXPIRE", "k", "20", "NX"}) == ":0");
+    CHECK(run({"EXPIRE", "none", "20", "NX"}) == ":0");
+    CHECK(run({"TTL", "k"}) == ":10");
+}
+
+TEST_CASE_FIXTURE(CommandFixture, "GT and LT refuse an equal deadline, and come before a removal") {
+    run({"SETEX", "k", "10", "v"});
+    CHECK(run({"PEXPIRE", "k", "10000", "GT"}) == ":0");
+    CHECK(run({"PEXPIRE", "k", "10000", "LT"}) == ":0");
+    CHECK(run({"PEXPIRE", "k", "10001", "GT"}) == ":1");
+    CHECK(run({"EXPIRE", "k", "-1", "GT"}) == ":0");
+    CHECK(run({"EXPIRE", "k", "-1", "LT"}) == ":1");
+    CHECK(keys.size() == 0);
+}
+
+TEST_CASE_FIXTURE(CommandFixture, "a deadline past the end of 64 bits is an error") {
+    keys.setTime(1000ms);
+    run({"SET", "k", "v"});
+    CHECK(run({"PEXPIRE", "k", "9223372036854774807"}) == ":1");
+    CHECK(run({"PEXPIRE", "k", "9223372036854774808"}) ==
+          "-ERR invalid expire time in 'pexpire' command");
+    CHECK(run({"EXPIRE", "k", "-9223372036854776"}).starts_with("-ERR invalid expire time"));
+    CHECK(run({"SETEX", "k", "9223372036854775", "w"}).starts_with("-ERR invalid expire time"));
+    CHECK(run({"PTTL", "k"}) == ":9223372036854774807");
+}
+
+TEST_CASE_FIXTURE(CommandFixture, "CONFIG GET gives each setting once, however many globs match") {
+    CHECK(run({"CONFIG", "GET", "*"}).starts_with("*8\r\n"));
+    CHECK(run({"CONFIG", "GET", "max*", "*MEMORY"}) == "*2\r\n$9\r\nmaxmemory\r\n$8\r\n20971520");
+    CHECK(run({"CONFIG", "GET", "Save"}) == "*2\r\n$4\r\nSave\r\n$0\r\n");
+    CHECK(run({"CONFIG", "GET", "x*"}) == "*0");
+}
+
+TEST_CASE_FIXTURE(CommandFixture, "a subcommand is reached only through its group") {
+    CHECK(run({"client", "Id"}) == ":0");
+    CHECK(run({"client|id"}).starts_with("-ERR unknown command"));
+    CHECK(run({"CLIENT"}) == "-ERR wrong number of arguments for 'client' command");
+    CHECK(run({"CONFIG", "GET"}) == "-ERR wrong number of arguments for 'config|get' command");
+}
+
 TEST_CASE_FIXTURE(CommandFixture,
                   "a limit on a value, a reply or the store is stated in its error") {
     const std::string largest(kMaxWordBytes, 'x');
@@ -96,7 +127,7 @@ TEST_CASE_FIXTURE(CommandFixture, "a client's bytes in an error cannot pass for 
 }
 
 TEST_CASE_FIXTURE(CommandFixture, "what clients send when they connect is answered") {
-    CHECK(run({"HELLO", "3"}).starts_with("-NOPROTO"));
+    CHECK(run({"HELLO", "3"}).starts_with("%7\r\n"));
     CHECK(run({"HELLO", "2", "SETNAME", "one"}).starts_with("*14\r\n"));
     CHECK(run({"CLIENT", "GETNAME"}) == "$3\r\none");
     CHECK(run({"CLIENT", "SETINFO", "LIB-NAME", "any"}) == "+OK");

@@ -83,6 +83,21 @@ TEST_CASE_FIXTURE(SessionFixture, "the body of an HTTP request is not run") {
     CHECK(store.withKeys([](const Keyspace& keys) { return keys.size(); }) == 0);
 }
 
+TEST_CASE_FIXTURE(SessionFixture, "a short batch waits in no more than twice its own size") {
+    channel.writeInbound(requestOf({"PING"}));
+    const std::optional<ByteBuf> batch = channel.readOutbound<ByteBuf>();
+    REQUIRE(batch);
+    CHECK(batch->capacity() <= 2 * batch->readableBytes());
+}
+
+TEST_CASE_FIXTURE(SessionFixture, "a protocol and a transaction belong to one connection") {
+    channel.writeInbound(requestOf({"HELLO", "3"}), requestOf({"MULTI"}));
+    channel.writeInbound(requestOf({"SET", "k", "v"}));
+    EmbeddedChannel other{std::make_shared<Session>(store)};
+    other.writeInbound(requestOf({"GET", "k"}));
+    CHECK(other.readOutbound<ByteBuf>().value().view() == "$-1\r\n");
+}
+
 TEST_CASE("the sweep removes keys that nobody asks for") {
     const auto clock = std::make_shared<ManualClock>();
     Store store{kMiB, clock};
