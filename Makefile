@@ -96,8 +96,11 @@ check-lessons: all ## contributors: Run every command in the lessons and docs; i
 test-browser: all book ## contributors: Lint the timeline's page, and test it and the book; it needs Node and Chromium
 	@cd tests/browser && npm ci --no-audit --no-fund && npm run lint && BUILD="$(BUILD)" npm test
 
-test-redis: $(BUILD)/Makefile ## contributors: Compare chapter 12 with Redis; it needs redis-server and python3-redis
+test-redis: $(BUILD)/Makefile ## contributors: Compare chapter 12 with Redis; it needs redis-server, python3-redis, Node and micromamba
 	@$(call build,--target test-redis)
+	@[ -x "$(BUILD)/conda-redis/bin/redis-server" ] || \
+		micromamba create -q -y -p "$$(realpath "$(BUILD)")/conda-redis" -c conda-forge redis-server redis-py
+	@cd tests/redis && npm ci --no-audit --no-fund
 	@"$(BUILD)/tests/test-redis"
 
 test-install: package ## contributors: Test the archive, find_package and FetchContent; it needs git

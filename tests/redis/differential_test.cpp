@@ -1,11 +1,10 @@
 // Sends chapter 12's server and redis-server the same requests, and compares their replies.
 
-#include <random>
-
 #include <eddy/detail/messages.hpp>
 
 #include "redis_peer.hpp"
 #include "redis_server.hpp"
+#include "requests.hpp"
 
 namespace eddy::testing {
 namespace {
@@ -14,117 +13,8 @@ using ch12::encode;
 using ch12::RedisPeer;
 using namespace std::string_literals;
 
-/// Random requests over a few keys. Lifetimes are either over or hours long, so that no reply
-/// depends on when a request arrives, other than the figure in a TTL.
-class Requests {
-public:
-    explicit Requests(unsigned seed) : random_{seed} {}
-
-    Lines next() {
-        std::istringstream shape{pick(kShapes)};
-        Lines words;
-        for (std::string part; shape >> part;) {
-            words.push_back(fill(part));
-        }
-        if (below(15) == 0) {
-            words.emplace_back("extra");
-        } else if (below(15) == 0 && words.size() > 1) {
-            words.pop_back();
-        }
-        return words;
-    }
-
-    /// The request as an array, or now and then as a line.
-    std::string bytesOf(const Lines& words) {
-        std::string line;
-        for (const std::string& word : words) {
-            line += quote(word) + " ";
-        }
-        return below(4) == 0 ? line + "\r\n" : encode(words);
-    }
-
-private:
-    std::size_t below(std::size_t limit) { return random_() % limit; }
-    const std::string& pick(const Lines& choices) { return choices[below(choices.size())]; }
-
-    std::string fill(const std::string& part) {
-        if (part == "k") {
-            return pick({"a", "b", "A", "", "é", "x\0y\r\n"s});
-        }
-        if (part == "v") {
-            return below(2) == 0 ? pick(kNumbers)
-                                 : pick({"", "text", "\0\xff\r\n"s, pattern(3000)});
-        }
-        if (part == "t") {
-            return pick({"50000000", "90000000", "0", "-1", "-9223372036854775808",
-                         "9223372036854775807", "9223372036854775808", "1e9", ""});
-        }
-        return part == "n" ? pick(kNumbers) : part;
-    }
-
-    inline static const Lines kNumbers{"0",
-                                       "1",
-                                       "-1",
-                                       "41",
-                                       "-0",
-                                       "007",
-                                       "+1",
-                                       " 1",
-                                       "1 ",
-                                       "1.5",
-                                       "-",
-                                       "9223372036854775807",
-                                       "9223372036854775806",
-                                       "-9223372036854775808",
-                                       "9223372036854775808"};
-
-    inline static const Lines kShapes{"PING",
-                                      "ping v",
-                                      "ECHO v",
-                                      "SET k v",
-                                      "set k n",
-                                      "SET k v NX",
-                                      "SET k v xx",
-                                      "SET k v EX t",
-                                      "SET k v px t",
-                                      "SET k n PX t NX",
-                                      "SET k v XX EX t",
-                                      "SET k v NX XX",
-                                      "SET k v NX NX",
-                                      "SET k v EX t EX t",
-                                      "SET k v EX t PX t",
-                                      "GET k",
-                                      "gEt k",
-                                      "DEL k",
-                                      "DEL k k k",
-                                      "EXISTS k",
-                                      "EXISTS k k k",
-                                      "INCR k",
-                                      "DECR k",
-                                      "INCRBY k n",
-                                      "DECRBY k n",
-                                      "APPEND k v",
-                                      "STRLEN k",
-                                      "MGET k k k",
-                                      "MSET k v",
-                                      "MSET k v k n",
-                                      "EXPIRE k t",
-                                      "PEXPIRE k t",
-                                      "TTL k",
-                                      "PTTL k",
-                                      "DBSIZE",
-                                      "FLUSHALL",
-                                      "FLUSHALL async",
-                                      "SELECT 0",
-                                      "CLIENT SETNAME k",
-                                      "CLIENT GETNAME",
-                                      "CONFIG GET appendonly",
-                                      "NONSENSE k"};
-
-    std::mt19937 random_;
-};
-
-/// An error as its class, and a time to live to the nearest million milliseconds.
+/// An error as its class, a time to live to the nearest million milliseconds, and a greeting as
+/// its type and its protocol.
 std::string comparable(const Lines& request, const std::string& reply) {
     if (reply.starts_with("-")) {
         return reply.substr(0, reply.find(' '));
@@ -134,35 +24,134 @@ std::string comparable(const Lines& request, const std::string& reply) {
             std::stoll(reply.substr(1)) * (request.front() == "TTL" ? 1000 : 1);
         return "about " + std::to_string((millis + 500'000) / 1'000'000);
     }
+    if (request.front() == "HELLO") {
+        return quote(reply.substr(0, reply.find('\n')) + reply.substr(reply.find("proto"), 9));
+    }
     return quote(reply);
 }
 
-struct BothServers {
-    RedisServer redis;
+/// Reads one server's replies, and follows its transactions so as to know what EXEC's answer.
+class Transcript {
+public:
+    explicit Transcript(const SocketAddress& server) : client_{server} {}
+
+    void send(std::string_view bytes) { client_.peer().send(bytes); }
+
+    std::string replyTo(const Lines& request) {
+        if (request.front() == "EXEC") {
+            return replyToExec();
+        }
+        const std::string reply = client_.reply();
+        if (reply == "+QUEUED\r\n") {
+            queued_.push_back(request);
+            return reply;
+        }
+        if (request.front() == "MULTI" && reply == "+OK\r\n") {
+            queued_.clear();
+        }
+        return comparable(request, reply);
+    }
+
+private:
+    std::string replyToExec() {
+        const std::string header = client_.line();
+        std::string shown = comparable({"EXEC"}, header);
+        for (std::size_t i = 0; header.starts_with("*") && i < queued_.size(); ++i) {
+            shown += ", " + comparable(queued_[i], client_.reply());
+        }
+        return shown;
+    }
+
+    RedisPeer client_;
+    std::vector<Lines> queued_;
+};
+
+struct AllServers {
+    RedisServer redis{"redis-server"};
+    RedisServer newestRedis{kNewest + "redis-server"};
     Server eddy{12, {"--workers", "2"}};
 };
 
-TEST_CASE_FIXTURE(BothServers, "random pipelined requests get the same replies as from Redis") {
-    for (unsigned seed = 1; seed <= 200; ++seed) {
+/// One connection to each server.
+struct Comparison {
+    explicit Comparison(const AllServers& servers)
+        : ours{servers.eddy.address()},
+          theirs{servers.redis.address()},
+          newest{servers.newestRedis.address()} {}
+
+    void send(std::string_view bytes) {
+        ours.send(bytes);
+        theirs.send(bytes);
+        newest.send(bytes);
+    }
+
+    void requireSameReplyTo(const Lines& request) {
+        INFO("request ", quote(encode(request)));
+        const std::string reply = ours.replyTo(request);
+        REQUIRE(reply == theirs.replyTo(request));
+        REQUIRE(reply == newest.replyTo(request));
+    }
+
+    Transcript ours;
+    Transcript theirs;
+    Transcript newest;
+};
+
+TEST_CASE_FIXTURE(AllServers, "random pipelined requests get the same replies as from Redis") {
+    for (unsigned seed = 1; seed <= 400; ++seed) {
+        CAPTURE(seed);
         Requests random{seed};
-        std::vector<Lines> requests{{"FLUSHALL"}};
+        std::vector<Lines> requests{{"FLUSHALL"}, {"HELLO", seed % 2 == 0 ? "2" : "3"}};
         std::generate_n(std::back_inserter(requests), 150, [&random] { return random.next(); });
         std::string bytes;
         for (const Lines& request : requests) {
             bytes += random.bytesOf(request);
         }
-        RedisPeer theirs{redis.address()};
-        RedisPeer ours{eddy.address()};
-        theirs.peer().send(bytes);
-        ours.peer().send(bytes);
+        Comparison comparison{*this};
+        comparison.send(bytes);
         for (const Lines& request : requests) {
-            INFO("seed ", seed, ", request ", quote(encode(request)));
-            REQUIRE(comparable(request, ours.reply()) == comparable(request, theirs.reply()));
+            comparison.requireSameReplyTo(request);
         }
     }
 }
 
-TEST_CASE_FIXTURE(BothServers, "odd and malformed requests get the same bytes as from Redis") {
+// One at a time, since Redis 8.8 gives no reply to a wrong user behind a reply that is still
+// unsent.
+TEST_CASE_FIXTURE(AllServers, "handshakes and other rare requests get the same replies too") {
+    const std::vector<Lines> requests{{"AUTH", "root", "x"},
+                                      {"HELLO", "3", "SETNAME", "two words"},
+                                      {"HELLO", "3", "AUTH", "root", "x", "SETNAME", "one"},
+                                      {"CLIENT", "GETNAME"},
+                                      {"HELLO", "3", "SETNAME", "one", "AUTH", "default", "x"},
+                                      {"CLIENT", "GETNAME"},
+                                      {"HELLO", "3", "SETNAME", ""},
+                                      {"CLIENT", "GETNAME"},
+                                      {"CLIENT", "MAINT_NOTIFICATIONS", "ON"},
+                                      {"COMMAND", "DOCS", "nonsense"},
+                                      {"EXPIRE", "k", "9223372000000000"},
+                                      {"SETEX", "k", "9223372000000000", "v"},
+                                      {"MULTI"},
+                                      {"QUIT"}};
+    Comparison comparison{*this};
+    for (const Lines& request : requests) {
+        comparison.send(encode(request));
+        comparison.requireSameReplyTo(request);
+    }
+}
+
+TEST_CASE_FIXTURE(AllServers, "random globs match a setting when they do in Redis") {
+    RedisPeer ours{eddy.address()};
+    RedisPeer theirs{redis.address()};
+    Requests random{1};
+    for (int i = 0; i < 1000; ++i) {
+        const Lines request{"CONFIG", "GET", random.globLike("appendonly")};
+        INFO(request.back());
+        REQUIRE(contains(ours.call(request), "\nappendonly\r") ==
+                contains(theirs.call(request), "\nappendonly\r"));
+    }
+}
+
+TEST_CASE_FIXTURE(AllServers, "odd and malformed requests get the same bytes as from Redis") {
     for (const char* bytes : {"\r\n\n  \r\n",
                               "*0\r\n",
                               "*-3\r\n",
@@ -182,6 +171,10 @@ TEST_CASE_FIXTURE(BothServers, "odd and malformed requests get the same bytes as
                               "SET k v EX\r\n",
                               "INCRBY k x\r\n",
                               "MSET a b c\r\n",
+                              "EXEC\r\nDISCARD\r\nMULTI\r\nMULTI\r\nPING a b\r\nEXEC\r\n",
+                              "SETEX k 0 v\r\n",
+                              "PEXPIRE k 9223372000000000000\r\n",
+                              "HELLO 4\r\n",
                               "QUIT now\r\n"}) {
         const auto answerOf = [bytes](const SocketAddress& address) {
             Peer client{address};

@@ -5,10 +5,17 @@
 
 namespace eddy::testing {
 
+/// Where `make test-redis` puts the newest redis-server, redis-cli and redis-py.
+inline const std::string kNewest = EDDY_BINARY_DIR "/conda-redis/bin/";
+
 /// The real redis-server, on a free loopback port, with nothing kept on disk.
 class RedisServer {
 public:
-    RedisServer() {
+    explicit RedisServer(const std::string& program)
+        : process_{{.words = {program, "--bind", "127.0.0.1", "--port",
+                              std::to_string(address().port()), "--save", ""},
+                    .directory = folder_.path(),
+                    .mergeErrors = true}} {
         waitUntil("redis-server was ready", [this] {
             const std::string output = process_.output();
             if (process_.wait(0s)) {
@@ -32,10 +39,7 @@ private:
 
     TemporaryFolder folder_;
     Socket reserved_ = reservePort();
-    Process process_{{.words = {"redis-server", "--bind", "127.0.0.1", "--port",
-                                std::to_string(address().port()), "--save", ""},
-                      .directory = folder_.path(),
-                      .mergeErrors = true}};
+    Process process_;
 };
 
 }  // namespace eddy::testing
