@@ -44,7 +44,7 @@ public:
         return milliseconds{jitter(random_)};
     }
 
-    void reset() { step_ = first_; }
+    void startOver() { step_ = first_; }
 
 private:
     const milliseconds first_;
@@ -60,7 +60,7 @@ public:
 private:
     void channelRead0(Context& /*ctx*/, eddy::ByteBuf&& line) override {
         // Not at the connect: a server in trouble may accept each client and drop it at once.
-        backoff_->reset();
+        backoff_->startOver();
         print("> " + line.toString());
     }
 

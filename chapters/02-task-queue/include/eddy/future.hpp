@@ -60,7 +60,7 @@ struct Flatten<Type> : decltype(detail::valueTypeOf(std::declval<const Type*>())
 
 /// `T` for a `Future<T>`, and any other type as it is.
 template <typename Type>
-using Flattened = typename Flatten<Type>::type;
+using Flattened = Flatten<Type>::type;
 
 }  // namespace detail
 

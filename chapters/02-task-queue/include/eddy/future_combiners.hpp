@@ -39,11 +39,11 @@ Future<std::size_t> firstOf(const FutureStates& states);
 template <detail::AnyFuture SomeFuture>
 auto whenAll(const std::vector<SomeFuture>& futures) {
     using T = detail::Flattened<SomeFuture>;
-    Future<void> all = detail::allOf(detail::statesOf(futures));
+    const detail::FutureStates states = detail::statesOf(futures);
     if constexpr (std::is_void_v<T>) {
-        return all;
+        return detail::allOf(states);
     } else {
-        return all.then([futures] {
+        return detail::allOf(states).then([futures] {
             std::deque<T> values;  // a vector that grows would copy a T whose move may throw
             for (const Future<T>& future : futures) {
                 values.push_back(future.sync());

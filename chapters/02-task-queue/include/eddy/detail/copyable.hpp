@@ -24,7 +24,10 @@ template <typename T>
 struct PartsOf {};
 
 template <template <typename...> class Container, typename... Arguments>
-    requires requires { typename Container<Arguments...>::allocator_type; }
+    requires requires {
+        typename Container<Arguments...>::allocator_type;
+        typename Container<Arguments...>::value_type;
+    }
 struct PartsOf<Container<Arguments...>>
     : std::type_identity<std::tuple<typename Container<Arguments...>::value_type>> {};
 
@@ -71,6 +74,7 @@ struct HonestField {
         std::abort();
     }
 
+    // A std::any asks whether the stand-in itself can be copied, which must not lead back here.
     template <typename Field>
         requires(!std::same_as<Field, HonestField>) && std::copy_constructible<Field> &&
                     (!canCopy<std::remove_cv_t<Field>, Outer...>())
@@ -95,16 +99,15 @@ constexpr bool canCopyFields(std::index_sequence<Count...> /*counts*/) {
 template <typename T, typename... Outer>
 constexpr bool canCopy() {
     constexpr std::size_t kMostFields = 32;
+    constexpr bool kClaims = std::copy_constructible<T>;
     if constexpr (std::is_reference_v<T> || (std::same_as<T, Outer> || ...)) {
         return true;
-    } else if constexpr (!std::copy_constructible<T>) {
-        return false;
-    } else if constexpr (requires { typename PartsOf<T>::type; }) {
+    } else if constexpr (kClaims && requires { typename PartsOf<T>::type; }) {
         return canCopyEach<T, Outer...>(PartsOf<T>{});
-    } else if constexpr (std::is_aggregate_v<T> && !std::is_trivially_copyable_v<T>) {
+    } else if constexpr (kClaims && std::is_aggregate_v<T> && !std::is_trivially_copyable_v<T>) {
         return canCopyFields<T, HonestField<T, Outer...>>(std::make_index_sequence<kMostFields>{});
     } else {
-        return true;  // nothing can see into a class, so it is taken at its word
+        return kClaims;  // nothing can see into a class, so it is taken at its word
     }
 }
 
