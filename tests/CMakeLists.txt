@@ -52,7 +52,7 @@ if(sanitized)  # their time goes to compilers and to labs, which have sanitizers
 endif()
 
 add_subdirectory(programs)
-add_dependencies(test-end-to-end rpc pubsub jobs pool reconnect)
+add_dependencies(test-end-to-end rpc pubsub jobs downloads pool reconnect)
 
 add_executable(traced-pipeline browser/traced_pipeline.cpp)
 target_link_libraries(traced-pipeline PRIVATE eddy::eddy eddy::trace)

@@ -2,12 +2,20 @@
 #include <string>
 
 #include <eddy/detail/option_request.hpp>
+#include <eddy/stream_options.hpp>
 
 namespace eddy::detail {
 
 void throwBelow(int least, int value) {
     throw std::invalid_argument{"it must be at least " + std::to_string(least) + ", not " +
                                 std::to_string(value)};
+}
+
+void checkWaterMarks(const WriteBufferWaterMark& marks) {
+    if (marks.low < 1 || marks.high < marks.low) {
+        throw std::invalid_argument{"it needs 1 <= low <= high, not " + std::to_string(marks.low) +
+                                    " and " + std::to_string(marks.high)};
+    }
 }
 
 void OptionRequest::requireServed() const {

@@ -63,7 +63,9 @@ bool CompletionStream::wantsMore(int count) const {
 void CompletionStream::endBatch(const Input& last) {
     size_.record(std::exchange(batchBytes_, 0));
     CompletionTransport::endBatch(last);
-    if (last.endOfStream || last.error) {
+    if (last.error) {
+        close({}, last.error);
+    } else if (last.endOfStream) {
         halfClosure_.closeOnRead(*this);
     }
 }

@@ -39,6 +39,7 @@ protected:
 
 private:
     void doRegister() final { ring_.attach(); }
+    void resetOnClose() noexcept override { socket_.resetOnClose(); }
     void doClose(Task done) final;
     void submitInput();
     void onInput();

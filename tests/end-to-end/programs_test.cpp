@@ -1,5 +1,6 @@
 // The programs in tests/programs, with real clients.
 
+#include "served.hpp"
 #include "server.hpp"
 
 namespace eddy::testing {
@@ -33,7 +34,7 @@ TEST_CASE("a subscriber that stops reading is closed, and the other misses nothi
         REQUIRE(publisher.receive(3) == "OK\n");
         REQUIRE(reader.receive(item.size()) == item);
     }
-    CHECK(stalled.receiveAll().size() < kItems * 8000 / 2);
+    CHECK(endingSeenBy(stalled) == "a reset");
     server.checkMemoryUnder(24 * kMiB);
     CHECK(server.stop() == 0);
 }
@@ -50,6 +51,27 @@ TEST_CASE("the job service finishes its replies after SIGTERM") {
     client.close();
     CHECK(server.process().wait(kPatience) == 0);
     CHECK(contains(server.process().output(), "1 closed in time, 0 cut off"));
+}
+
+TEST_CASE("the download server bounds its memory, keeps its order, and drains") {
+    Server server{program("downloads")};
+    Peer client{server.address(), 16384};
+    Peer greedy{server.address(), 4096};
+    greedy.sendUntilStalled("get 1000000000\n", 64 * kMiB, 100ms);
+    client.send("get 1\nping\nget 40000000\n");
+    REQUIRE(client.receive(1) == "x");
+    SUBCASE("when the client has ended its stream") {
+        client.shutdownOutput();
+    }
+    SUBCASE("when it has not") {}
+    greedy.reset();
+    server.checkMemoryUnder(16 * kMiB);
+    server.process().signal(SIGTERM);
+
+    CHECK((client.receiveAll() == "pong\n" + std::string(40'000'000, 'x')));
+    client.close();
+    CHECK(server.process().wait(kPatience) == 0);
+    CHECK(contains(server.process().output(), "1 closed in time"));
 }
 
 }  // namespace

@@ -89,6 +89,26 @@ TEST_CASE("each public header compiles alone") {
     CHECK(first.get().output == "");
 }
 
+TEST_CASE("a wrong addLast gets one sentence from the compiler") {
+    const TemporaryFolder here;
+    writeFile(here.path() / "wrong.cpp",
+              "#include <eddy/eddy.hpp>\nusing namespace eddy;\nvoid fill(ChannelPipeline& p) {\n"
+              "p.addLast<LineBasedFrameDecoder>();\n"
+              "p.addLast<SimpleChannelInboundHandler<int>>();\n"
+              "p.addFirst<ByteBuf>();\n}\n");
+    const std::string said =
+        runIn(here.path(), {"c++", "-std=c++20", "-fsyntax-only",
+                            "-I" + (prefix() / "include").string(), "wrong.cpp"})
+            .output;
+    CAPTURE(said);
+    CHECK(std::ranges::count_if(splitLines(said), [](const std::string& line) {
+              return contains(line, "error:");
+          }) == 3);
+    CHECK(contains(said, "no public constructor that takes these arguments"));
+    CHECK(contains(said, "This handler is abstract"));
+    CHECK(contains(said, "must derive publicly from ChannelHandler"));
+}
+
 TEST_CASE("find_package gives eddy::eddy") {
     const TemporaryFolder build;
     buildAndRunPrograms(build.path(), "-DCMAKE_PREFIX_PATH=" + prefix().string());

@@ -35,6 +35,8 @@ struct Account {
     std::array<std::atomic<std::size_t>, kSources> sent{};
     /// Whether another thread has ended it, so that its echo need not be whole.
     std::atomic<bool> cut{false};
+    /// Whether that was by `shutdownOutput`, which does not wait for bytes that are unsent.
+    std::atomic<bool> outputCut{false};
 };
 
 /// One round's records, which must balance at its end. Any thread.

@@ -19,9 +19,15 @@ void Stage::initChild(Channel& child) {
     if (child.remoteAddress().host() == address_.host()) {
         return;  // one of useLoop's own clients, which will close at once
     }
+    const auto manner = static_cast<Manner>(child.id() / 3 % 3);
     const auto echo =
-        std::make_shared<RecordingEcho>(*books_, books_->accountOf(child.remoteAddress()));
-    child.pipeline().addLast<PauseWhileUnwritable>();
+        std::make_shared<RecordingEcho>(*books_, books_->accountOf(child.remoteAddress()), manner);
+    child.pipeline().addLast<ChunkedWriteHandler>();
+    if (child.id() % 2 == 0) {
+        child.pipeline().addLast<PauseWhileUnwritable>();
+    } else {
+        child.pipeline().addLast<HoldWhileUnwritable>();
+    }
     if (child.id() % 3 == 0) {
         child.pipeline().addLast(executors_, echo);
     } else {
@@ -76,10 +82,14 @@ void Stage::changePipeline(Channel& channel, Dice& dice) {
 }
 
 void Stage::endConnection(Channel& channel, Dice& dice) {
-    books_->accountOf(channel.remoteAddress())->cut = true;
-    switch (dice.below(4)) {
+    const std::shared_ptr<Account> account = books_->accountOf(channel.remoteAddress());
+    account->cut = true;
+    switch (dice.below(5)) {
     case 0:
         books_->track(channel.close());
+        break;
+    case 4:
+        books_->track(channel.abort());
         break;
     case 1:
         books_->track(closeAfterFlush(channel));
@@ -88,6 +98,7 @@ void Stage::endConnection(Channel& channel, Dice& dice) {
         books_->track(closeGracefully(channel, 5ms));
         break;
     default:
+        account->outputCut = true;
         books_->track(channel.shutdownOutput());
     }
 }

@@ -70,6 +70,7 @@ Visit Visit::pay(Books& books, const SocketAddress& own, const SocketAddress& se
 
 void Visit::audit(Books& books) const {
     std::array<std::size_t, kSources> whole{};
+    std::size_t inWholeRecords = 0;
     for (ByteBuf rest = received.copy(); rest.readableBytes() >= kRecordHeader;) {
         std::size_t& offset = whole.at(rest.readInt<std::uint8_t>());
         const std::size_t size = rest.readInt<std::uint32_t>();
@@ -77,12 +78,16 @@ void Visit::audit(Books& books) const {
         books.require(bytes == pattern(bytes.size(), offset),
                       "a client got bytes that were lost, repeated or out of order");
         offset += bytes.size() == size ? size : 0;
+        inWholeRecords += bytes.size() == size ? kRecordHeader + size : 0;
         rest.skipBytes(bytes.size());
     }
     for (std::size_t source = 0; source < kSources; ++source) {
         books.require(whole[source] <= account->sent[source], "a write that failed arrived whole");
         books.require(!sawEnd || whole[source] == account->sent[source],
                       "a write that succeeded never arrived");
+    }
+    if (sawEnd && !account->outputCut) {
+        books.require(inWholeRecords == received.readableBytes(), "a clean end came in mid-record");
     }
     books.require(account->read <= sent, "the server read more than was sent");
     books.require(!owedAll || whole[0] == sent, "an undisturbed client's echo was cut short");

@@ -128,6 +128,10 @@ void Transport::announceActive() {
 
 void Transport::close(const Promise<void>& promise, const std::exception_ptr& cause) {
     assert(inEventLoop());
+    if (isOpen() && (cause || owedReplies_ > 0 || writer().hasUnsent())) {
+        markCut();
+        resetOnClose();  // an end of stream would tell the peer that it has had everything
+    }
     // lab: begin close
     if (open_.exchange(false)) {
         EDDY_TRACE_SPAN("doClose", {"channel", id_});
@@ -141,6 +145,14 @@ void Transport::close(const Promise<void>& promise, const std::exception_ptr& ca
     if (!closed_) {  // the kernel still has some of our buffers
         finishBeforeShutdown(*loop_, closeFuture());
     }
+}
+
+void Transport::abort(const Promise<void>& promise) {
+    if (isOpen()) {
+        markCut();
+        resetOnClose();
+    }
+    close(promise);
 }
 
 void Transport::finishClose(const Promise<void>& promise, const std::exception_ptr& cause) {

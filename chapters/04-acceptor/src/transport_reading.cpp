@@ -8,6 +8,11 @@
 namespace eddy {
 namespace detail {
 
+bool Transport::isReading() const noexcept {
+    const bool asked = readWanted_ && !isPaused() && waitingToResume_.empty();
+    return isActive() && (demand_ == Demand::AsAsked ? asked : demand_ == Demand::Everything);
+}
+
 void Transport::beginRead() {
     assert(inEventLoop());
     if (!std::exchange(readWanted_, true)) {
@@ -38,21 +43,46 @@ void Transport::deliver(Message&& message) {
     owner_->onRead(std::move(message));
 }
 
-void Transport::pauseForGood() {
+ReadPause Transport::pauseReading() {
     assert(inEventLoop());
     ++pauses_;
     EDDY_TRACE("pauseReading", {"channel", id_}, {"pauses", pauses_});
     updateReading();
-}
-
-ReadPause Transport::pauseReading() {
-    pauseForGood();  // unless the result undoes it
     return ReadPause{std::shared_ptr<Transport>{owner_->keepAlive(), this}};
 }
 
 void Transport::resumeReading() {
     --pauses_;
     EDDY_TRACE("resumeReading", {"channel", id_}, {"pauses", pauses_});
+    if (!isPaused() && !waitingToResume_.empty()) {
+        invokeLater([this] { runWaiting(); });  // later, since the caller may be in a callback
+    }
+    updateReading();
+}
+
+void Transport::whenResumed(Task then) {
+    assert(isPaused());
+    waitingToResume_.push_front(std::move(then));
+}
+
+void Transport::runWaiting() {
+    if (!isPaused()) {
+        for (Task& then : std::exchange(waitingToResume_, {})) {
+            then();
+        }
+        updateReading();
+    }
+}
+
+void Transport::readToTheEnd() {
+    if (demand_ == Demand::AsAsked) {
+        demand_ = Demand::Everything;
+        updateReading();
+    }
+}
+
+void Transport::pauseForGood() {
+    demand_ = Demand::Nothing;
     updateReading();
 }
 

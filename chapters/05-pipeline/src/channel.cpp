@@ -1,5 +1,6 @@
 #include <eddy/channel.hpp>
 #include <eddy/log.hpp>
+#include <eddy/owed_reply.hpp>
 
 namespace eddy {
 
@@ -11,23 +12,42 @@ EventLoop& Channel::eventLoop() const {
     return *loop;
 }
 
-ChannelFuture Channel::shutdownOutput(const ChannelPromise& promise) {
-    const auto shutDown = [this, promise] {
-        try {
-            if (!isActive()) {
-                throw ClosedChannelException{"the channel is not connected"};
-            }
-            writer_->shutdownOutput(promise);
-        } catch (...) {
-            onWriteFailed(promise, std::current_exception());
-        }
-    };
+ChannelFuture Channel::abort() {
+    const ChannelPromise promise = newPromise();
+    const auto reset = [this, promise] { transport_->abort(promise); };
     if (inEventLoop()) {
-        shutDown();
-    } else if (!transport_->invokeLater(shutDown)) {
-        promise.tryFailure(ClosedChannelException{});
+        reset();
+    } else if (!transport_->invokeLater(reset)) {
+        promise.trySuccess();  // the loop closed the channel when it ended
     }
     return promise.future();
+}
+
+ChannelFuture Channel::shutdownOutput(const ChannelPromise& promise) {
+    if (!promise.setCancellable(false)) {
+        return promise.future();
+    }
+    if (!inEventLoop()) {
+        if (!transport_->invokeLater([this, promise] { shutdownOutput(promise); })) {
+            promise.tryFailure(ClosedChannelException{});
+        }
+    } else if (transport_->owedReplies() > 0) {
+        detail::afterLastReply(*this, [this, promise] { shutDownOutputNow(promise); });
+    } else {
+        shutDownOutputNow(promise);
+    }
+    return promise.future();
+}
+
+void Channel::shutDownOutputNow(const ChannelPromise& promise) {
+    try {
+        if (!isActive()) {
+            throw ClosedChannelException{"the channel is not connected"};
+        }
+        writer_->shutdownOutput(promise);
+    } catch (...) {
+        onWriteFailed(promise, std::current_exception());
+    }
 }
 
 void Channel::setAutoRead(bool on) {
@@ -70,6 +90,24 @@ void Channel::readIfAutoRead() {
     }
 }
 
+// An encoder may be half way through the parts of one message. A handler that heard now, and wrote,
+// would put its bytes in the middle.
+void Channel::onWritabilityChanged() {
+    if (inEventLoop() && inWrite_) {
+        writabilityUnannounced_ = true;
+    } else {
+        pipeline_.fireChannelWritabilityChanged();
+    }
+}
+
+void Channel::endWrite() {
+    inWrite_ = false;
+    if (writabilityUnannounced_) [[unlikely]] {
+        writabilityUnannounced_ = false;
+        pipeline_.fireChannelWritabilityChanged();
+    }
+}
+
 void Channel::onWriteFailed(const Promise<void>& promise, const std::exception_ptr& cause) {
     if (!promise.isVoid()) {
         if (!promise.tryFailure(cause) && !promise.future().isCancelled()) {
@@ -79,19 +117,22 @@ void Channel::onWriteFailed(const Promise<void>& promise, const std::exception_p
     } else if (!inEventLoop()) {
         transport_->invokeLater([this, cause] { onWriteFailed({}, cause); });
     } else if (!failureReported_ && isRegistered()) {
-        // An exceptionCaught that writes must not set off another, and a closed channel's
-        // thousand failed writes are one piece of news.
-        const bool wasOpen = isOpen();
+        // An exceptionCaught that writes must not set off another, even from another thread. And
+        // once the output has ended, a thousand failed writes are one piece of news.
+        const bool couldWrite = isOpen() && !writer_->isOutputShutdown();
         failureReported_ = true;
         pipeline_.fireExceptionCaught(cause);
-        failureReported_ = !wasOpen;
-    } else if (isOpen()) {
+        if (couldWrite) {
+            detail::whenIdle(pipeline_, [this] { failureReported_ = false; });
+        }
+    } else if (isOpen() && !writer_->isOutputShutdown()) {
         detail::log(LogLevel::Warning,
                     "a write failed and no handler could be told: " + describe(cause));
     }
 }
 
 void Channel::onUnregistered() {
+    detail::wakeCreditors(*this);
     pipeline_.fireChannelUnregistered();
     pipeline_.destroy();
 }

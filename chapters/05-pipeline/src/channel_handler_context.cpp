@@ -1,7 +1,15 @@
+#include <map>
+
 #include <eddy/channel.hpp>
 #include <eddy/detail/handler_errors.hpp>
 
 namespace eddy {
+namespace {
+
+/// Few handlers have any, so the channel keeps them, and a context stays small.
+using LocalsByContext = std::map<const ChannelHandlerContext*, detail::HandlerLocals>;
+
+}  // namespace
 
 ChannelHandlerContext::ChannelHandlerContext(Channel& channel, ChannelHandler& receiver,
                                              detail::NewHandler&& handler)
@@ -40,6 +48,34 @@ void ChannelHandlerContext::unlink(ChannelHandlerContext* heir) {
     mask_ = 0;  // another removed context may still lead here
     if (heir != nullptr) {
         prev_ = next_ = detail::ContextPtr{heir};
+    }
+}
+
+void ChannelHandlerContext::skipUnlinked() {
+    while (next_->isRemoved() && next_->mask_ == 0) {
+        next_ = next_->next_;
+    }
+    while (prev_->isRemoved() && prev_->mask_ == 0) {
+        prev_ = prev_->prev_;
+    }
+}
+
+detail::HandlerLocals* detail::localsOf(ChannelHandlerContext& ctx) {
+    return ctx.locals();
+}
+
+detail::HandlerLocals* ChannelHandlerContext::locals() {
+    if (isRemoved()) {
+        return nullptr;
+    }
+    detail::HandlerLocals& mine = detail::partsOf(*channel_).part<LocalsByContext>()[this];
+    mine.handler = receiver_;
+    return &mine;
+}
+
+void ChannelHandlerContext::dropLocals() {
+    if (auto* all = detail::partsOf(*channel_).find<LocalsByContext>()) {
+        const auto mine = all->extract(this);  // out first: a timer's listener may change the map
     }
 }
 

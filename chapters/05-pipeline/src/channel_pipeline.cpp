@@ -1,6 +1,8 @@
 // The pipeline as a list. What handlers are told as they come and go is in handler_lifecycle.cpp.
 
+#include <algorithm>
 #include <cassert>
+#include <charconv>
 
 #include <eddy/channel.hpp>
 
@@ -132,13 +134,32 @@ ChannelHandlerContext& ChannelPipeline::require(std::string_view name) const {
     return *node;
 }
 
+/// It comes called `Type#0`. If that is taken, one walk of the list finds the first free number.
+void ChannelPipeline::nameAfterType(NewHandler& handler) const {
+    const std::string_view first = handler.name->text;
+    if (find(first) == nullptr) {
+        return;
+    }
+    const std::string stem = detail::typeName(handler.type()) + "#";
+    std::vector<std::size_t> numbers;
+    for (const auto* node = head_.next_.get(); node != &tail_; node = node->next_.get()) {
+        if (const std::string& name = node->name(); !node->isRemoved() && name.starts_with(stem)) {
+            std::from_chars(&name[stem.size()], name.data() + name.size(), numbers.emplace_back());
+        }
+    }
+    std::vector<bool> taken(numbers.size() + 2);
+    for (const std::size_t number : numbers) {
+        taken[number < taken.size() ? number : 0] = true;
+    }
+    const auto free = std::find(taken.begin() + 1, taken.end(), false) - taken.begin();
+    handler.name = detail::makeName(stem + std::to_string(free));
+}
+
 /// Gives `handler` a name that is free, and checks that it may be added. It throws if not.
 void ChannelPipeline::admit(std::string&& name, NewHandler& handler,
                             const ChannelHandlerContext* replaced) const {
     if (name.empty()) {
-        for (int number = 1; find(handler.name->text) != nullptr; ++number) {
-            handler.name = detail::numberedName(handler.type(), number);
-        }
+        nameAfterType(handler);
     } else if (const auto* namesake = find(name); namesake == nullptr || namesake == replaced) {
         handler.name = detail::makeName(std::move(name));
     } else {

@@ -9,7 +9,8 @@ class EmbeddedCore final : public Channel {
 public:
     EmbeddedCore() : Channel{std::in_place_type<EmbeddedTransport>} {}
 
-    EmbeddedWriter& writer() noexcept { return static_cast<EmbeddedTransport&>(unsafe()).writer(); }
+    EmbeddedTransport& transport() noexcept { return static_cast<EmbeddedTransport&>(unsafe()); }
+    EmbeddedWriter& writer() noexcept { return transport().writer(); }
 
     void requireOpen() const {
         if (!isOpen()) {
@@ -100,9 +101,36 @@ void EmbeddedChannel::advanceTimeBy(Delay step) {
     core_->rethrowUnhandled();
 }
 
-void EmbeddedChannel::setWritable(bool writable) {
-    core_->writer().setWritable(writable);
+void EmbeddedChannel::receive(Message&& message) {
+    core_->requireOpen();
+    core_->transport().receive(std::move(message));
+}
+
+void EmbeddedChannel::peerEndsStream() {
+    core_->transport().receiveEndOfStream();
     runPendingTasks();
+}
+
+void EmbeddedChannel::setPeerReading(bool reading) {
+    core_->writer().setPeerReading(reading);
+    runPendingTasks();
+}
+
+void EmbeddedChannel::setWritable(bool writable) {
+    core_->writer().setBlocked(!writable);
+    runPendingTasks();
+}
+
+bool EmbeddedChannel::isReading() const noexcept {
+    return core_->transport().isReading();
+}
+
+EmbeddedChannel::Ending EmbeddedChannel::ending() const noexcept {
+    if (core_->transport().wasReset()) {
+        return Ending::Reset;
+    }
+    return core_->isOpen() && !core_->writer().isOutputShutdown() ? Ending::None
+                                                                  : Ending::EndOfStream;
 }
 
 bool EmbeddedChannel::finish() {

@@ -16,6 +16,13 @@ std::exception_ptr blameCurrentException(const ChannelHandlerContext& ctx) {
     }
 }
 
+void requireOnLoop(const ChannelHandlerContext& ctx) {
+    if (&ctx.executor() != &ctx.channel().eventLoop()) {
+        throw std::logic_error{ctx.name() +
+                               " works only on the channel's loop: add it with no group"};
+    }
+}
+
 void reportException(ChannelHandlerContext& ctx, ChannelHandler* handler,
                      const std::exception_ptr& cause) noexcept {
     if (handler == nullptr) {

@@ -9,6 +9,15 @@ namespace eddy {
 
 using detail::HandlerState;
 
+namespace {
+
+/// Removed contexts that something still refers to.
+struct KeptContexts {
+    std::vector<detail::ContextPtr> nodes;
+};
+
+}  // namespace
+
 void ChannelPipeline::insertAfter(ChannelHandlerContext& prev, const Node& node) {
     node->linkAfter(prev);
     if (stage_ == Stage::Live) {
@@ -71,12 +80,28 @@ void ChannelPipeline::replaceNode(const Node& old, const Node& fresh) {
 void ChannelPipeline::releaseLater(const Node& node) {
     // One of the handler's own callbacks may be on the stack. In a later task, none can be.
     if (stage_ != Stage::Destroyed) {  // else `destroy` has one task for them all
-        channel().unsafe().invokeLater([node] { node->handler_ = nullptr; });
+        channel().unsafe().invokeLater([this, node] { release(node); });
+    }
+}
+
+void ChannelPipeline::release(const Node& node) {
+    node->handler_ = nullptr;
+    // A context that a handle keeps owns its old neighbours, and they theirs. So that it does not
+    // keep every handler that was ever removed after it, its links move on to those that remain.
+    if (node->owners_ > 1) {
+        detail::partsOf(channel()).part<KeptContexts>().nodes.push_back(node);
+    }
+    if (auto* kept = detail::partsOf(channel()).find<KeptContexts>()) {
+        for (const Node& old : kept->nodes) {
+            old->skipUnlinked();
+        }
+        std::erase_if(kept->nodes, [](const Node& old) { return old->owners_ == 1; });
     }
 }
 
 void ChannelPipeline::callHandlerRemoved(const Node& node) {
     EDDY_TRACE_SPAN("handlerRemoved", {"channel", channel().id()}, {"handler", node->name()});
+    node->dropLocals();
     try {
         node->receiver_->handlerRemoved(*node);
     } catch (...) {
@@ -84,12 +109,34 @@ void ChannelPipeline::callHandlerRemoved(const Node& node) {
     }
 }
 
+ChannelHandlerContext* ChannelPipeline::firstBusy() const noexcept {
+    for (auto* node = head_.next_.get(); node != &tail_; node = node->next_.get()) {
+        if (node->isBusy()) {
+            return node;
+        }
+    }
+    return nullptr;
+}
+
+bool detail::isBusy(const ChannelPipeline& pipeline) noexcept {
+    return pipeline.firstBusy() != nullptr;
+}
+
+void detail::whenIdle(ChannelPipeline& pipeline, Task then) {
+    if (ChannelHandlerContext* busy = pipeline.firstBusy()) {
+        busy->whenIdle([&pipeline, then = std::move(then)]() mutable {
+            whenIdle(pipeline, std::move(then));  // its events may have gone on to another
+        });
+    } else {
+        then();
+    }
+}
+
 void ChannelPipeline::destroy() {
     // No handler may be removed before channelUnregistered has had its chance to reach it.
-    for (auto* node = head_.next_.get(); node != &tail_; node = node->next_.get()) {
-        if (node->putOff([this] { destroy(); })) {
-            return;
-        }
+    if (detail::isBusy(*this)) {
+        detail::whenIdle(*this, [this] { destroy(); });
+        return;
     }
     stage_ = Stage::Destroyed;
     std::vector<Node> all = nodes();
@@ -100,6 +147,7 @@ void ChannelPipeline::destroy() {
     channel().unsafe().invokeLater([this, all = std::move(all)] {
         for (const Node& node : std::views::reverse(all)) {
             node->handler_ = nullptr;
+            node->prev_ = Node{&head_};  // or the last would own all the others, in a chain
         }
         channel().attributes_.clear();
     });

@@ -12,6 +12,11 @@ using detail::Event;
 
 constinit const ChannelPromise kVoidPromise;
 
+/// Only a connect can be withdrawn once it has started. False if this was cancelled before that.
+bool commitTo(const ChannelPromise& promise) {
+    return promise.setCancellable(false);
+}
+
 /// The loop has ended, and it closed the channel before it did.
 void completeWithoutLoop(Event event, const ChannelPromise& promise) {
     if (event == Event::Close) {
@@ -41,6 +46,7 @@ void ChannelHandlerContext::passWrite(Message&& message, const ChannelPromise& p
     ChannelHandlerContext& prev = findContextOutbound(Event::Write);
     EDDY_TRACE_SPAN("write", {"channel", prev.channel().id()}, {"handler", prev.name()},
                     {"message", detail::summarize(message)});
+    const bool outermost = !std::exchange(channel_->inWrite_, true);
     // lab: begin passWrite
     try {
         prev.receiver_->write(prev, std::move(message), promise);
@@ -48,6 +54,9 @@ void ChannelHandlerContext::passWrite(Message&& message, const ChannelPromise& p
         detail::failOperation(*channel_, promise, detail::blameCurrentException(prev));
     }
     // lab: end passWrite
+    if (outermost) {
+        channel_->endWrite();
+    }
 }
 
 void ChannelHandlerContext::queueWrite(Message&& message, const ChannelPromise& promise) {
@@ -112,7 +121,9 @@ ChannelPromise ChannelOutboundInvoker::newPromise() {
 
 ChannelFuture ChannelOutboundInvoker::bind(const SocketAddress& local,
                                            const ChannelPromise& promise) {
-    origin_->passOutbound<&ChannelHandler::bind>(Event::Bind, promise, local);
+    if (commitTo(promise)) {
+        origin_->passOutbound<&ChannelHandler::bind>(Event::Bind, promise, local);
+    }
     return promise.future();
 }
 
@@ -132,7 +143,9 @@ void ChannelOutboundInvoker::write(Message&& message) {
 
 ChannelFuture ChannelOutboundInvoker::write(Message&& message, const ChannelPromise& promise) {
     ChannelFuture future = promise.future();  // first: a listener may destroy the caller's promise
-    origin_->passWrite(std::move(message), promise);
+    if (commitTo(promise)) {
+        origin_->passWrite(std::move(message), promise);
+    }
     return future;
 }
 
@@ -148,7 +161,9 @@ ChannelFuture ChannelOutboundInvoker::writeAndFlush(Message&& message,
 }
 
 ChannelFuture ChannelOutboundInvoker::close(const ChannelPromise& promise) {
-    origin_->passOutbound<&ChannelHandler::close>(Event::Close, promise);
+    if (commitTo(promise)) {
+        origin_->passOutbound<&ChannelHandler::close>(Event::Close, promise);
+    }
     return promise.future();
 }
 

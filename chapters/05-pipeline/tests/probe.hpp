@@ -59,6 +59,25 @@ inline ByteBuf bytesOf(std::string_view text) {
     return ByteBuf::copyOf(text);
 }
 
+/// The bytes that an EmbeddedChannel has sent since the last look.
+inline std::string sentBy(EmbeddedChannel& channel) {
+    std::string all;
+    while (const auto bytes = channel.readOutbound<ByteBuf>()) {
+        all += bytes->view();
+    }
+    return all;
+}
+
+/// Gives the test a context of its own.
+class Anchor final : public ChannelHandler {
+public:
+    explicit Anchor(ContextHandle& handle) noexcept : handle_{&handle} {}
+    void handlerAdded(ChannelHandlerContext& ctx) override { *handle_ = ctx.handle(); }
+
+private:
+    ContextHandle* handle_;
+};
+
 /// A journal, and probes that write in it.
 struct ProbeFixture {
     std::shared_ptr<Probe> probe(std::string name, const std::string& wanted,

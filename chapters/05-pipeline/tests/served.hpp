@@ -11,6 +11,16 @@ inline int descriptorOf(Channel& channel) {
     return channel.unsafe().fd();
 }
 
+/// Reads to the end, and says how that came: "a clean end" or "a reset".
+inline std::string endingSeenBy(Peer& peer) {
+    try {
+        peer.receiveAll();
+        return "a clean end";
+    } catch (const std::system_error& error) {
+        return error.code() == std::errc::connection_reset ? "a reset" : error.what();
+    }
+}
+
 /// A server of the given kind with one client, and the server's channel for that client.
 template <typename Kind>
 struct Served {

@@ -20,12 +20,28 @@ void NioByteUnsafe::onReadable() {
     }
     owner().onReadComplete();  // even if nothing was read, or the read failed
     if (error) {
+        markCut();
         owner().onError(error);
-    }
-    if (endOfStream || error) {
+        close();  // even with half-closure allowed: input that was cut off has not ended
+    } else if (endOfStream && !writeFailed_) {
         halfClosure_.closeOnRead(*this);
     }
     endReadPass();
+}
+
+// A peer often says why before it resets, and the kernel keeps that for us.
+void NioByteUnsafe::closeAfterLastInput(const std::exception_ptr& cause) {
+    if (!isReading() || unreadBytes() == 0) {
+        close({}, cause);
+        return;
+    }
+    writeFailed_ = true;  // that call took the socket's error, so a read would find a clean end
+    invokeLater([this, cause] {  // later, since the writer may be in a callback
+        while (isReading() && unreadBytes() > 0) {
+            onReadable();
+        }
+        close({}, cause);
+    });
 }
 
 bool NioByteUnsafe::readBatch() {

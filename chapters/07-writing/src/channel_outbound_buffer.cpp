@@ -5,8 +5,6 @@
 
 namespace eddy::detail {
 
-constexpr const char* kOutputIsShutDown = "the channel's output has been shut down";
-
 void ChannelOutboundBuffer::write(Message&& message, const Promise<void>& promise) {
     requireOutput();
     ByteBuf& bytes = bytesToWrite(message);
@@ -62,6 +60,12 @@ void ChannelOutboundBuffer::removeBytes(std::size_t written) {
     // lab: end removeBytes
 }
 
+bool ChannelOutboundBuffer::hasUnsent() const noexcept {
+    const auto meant = std::span{entries_}.first(sealed_ ? firstUnflushed_ : entries_.size());
+    return std::ranges::any_of(meant.subspan(first_),
+                               [](const Entry& e) { return e.bytes.isReadable(); });
+}
+
 void ChannelOutboundBuffer::failAll(const std::exception_ptr& cause) {
     removeBytes(0);
     const std::vector<Entry> failed = std::exchange(entries_, {});
@@ -74,14 +78,14 @@ void ChannelOutboundBuffer::failAll(const std::exception_ptr& cause) {
 
 void ChannelOutboundBuffer::requireOutput() const {
     if (outputShutdown_) {
-        throw ClosedChannelException{kOutputIsShutDown};
+        throw outputIsShutDown();
     }
 }
 
 void ChannelOutboundBuffer::finishShutdown(const Promise<void>& promise) {
     outputShutdown_ = true;
     promise.trySuccess();
-    failAll(std::make_exception_ptr(ClosedChannelException{kOutputIsShutDown}));
+    failAll(std::make_exception_ptr(outputIsShutDown()));
     pending_.transport().owner().onEvent(ChannelOutputShutdownEvent{});
 }
 

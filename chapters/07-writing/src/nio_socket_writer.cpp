@@ -14,16 +14,20 @@ void NioSocketWriter::flush() {
 }
 
 void NioSocketWriter::sendFlushed() {
-    if (isOutputShutdown()) {
+    if (isOutputShutdown() || transport_->hasWriteFailed()) {
         return;
     }
     if (std::exchange(inFlush_, true)) {
         return;  // a listener has flushed again; the loop below will get to its writes
     }
     try {
+        const bool wasFull = transport_->hasWriteInterest();
         doWrite();
+        if (wasFull || transport_->hasWriteInterest()) {
+            lastMoved_ = transport_->loop()->now();
+        }
     } catch (...) {
-        transport_->close({}, std::current_exception());  // this fails the writes, with that cause
+        transport_->closeAfterLastInput(std::current_exception());  // the close fails the writes
     }
     inFlush_ = false;
 }

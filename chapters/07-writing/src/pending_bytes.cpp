@@ -59,11 +59,4 @@ void PendingBytes::serve(OptionRequest& request) {
     high_ = marks.high;
 }
 
-void checkWaterMarks(const WriteBufferWaterMark& marks) {
-    if (marks.low < 1 || marks.high < marks.low) {
-        throw std::invalid_argument{"it needs 1 <= low <= high, not " + std::to_string(marks.low) +
-                                    " and " + std::to_string(marks.high)};
-    }
-}
-
 }  // namespace eddy::detail

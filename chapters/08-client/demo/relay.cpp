@@ -47,7 +47,11 @@ void Relay::userEventTriggered(ChannelHandlerContext& ctx, Message&& event) {
 
 void Relay::channelInactive(ChannelHandlerContext& /*ctx*/) {
     otherPaused_.release();
-    closeAfterFlush(*other_);
+    if (inputEnded_) {
+        closeAfterFlush(*other_);
+    } else {
+        other_->abort();  // our input was cut off, and an end of stream would say that it was whole
+    }
 }
 
 }  // namespace eddy::ch08

@@ -54,11 +54,17 @@ TEST_CASE_FIXTURE(ProxyFixture, "each end of stream is passed on by itself, behi
     CHECK(outcomeOf(proxy.child->closeFuture()) == "success");
 }
 
-TEST_CASE_FIXTURE(ProxyFixture, "a reset on one side closes the other") {
+TEST_CASE_FIXTURE(ProxyFixture, "a reset on one side resets the other") {
     client.send("x");
     target.receive(1);
-    target.reset();
-    CHECK(client.receiveAll().empty());
+    SUBCASE("the target's") {
+        target.reset();
+        CHECK(endingSeenBy(client) == "a reset");
+    }
+    SUBCASE("the client's") {
+        client.reset();
+        CHECK(endingSeenBy(target) == "a reset");
+    }
     CHECK(outcomeOf(proxy.child->closeFuture()) == "success");
 }
 

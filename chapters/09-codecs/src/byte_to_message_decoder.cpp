@@ -38,7 +38,7 @@ void ByteToMessageDecoder::callDecode(ChannelHandlerContext& ctx) {
 
 /// Calls the subclass once and passes its output on. Returns whether it took any bytes.
 bool ByteToMessageDecoder::runStep(ChannelHandlerContext& ctx, Step step) {
-    decoding_ = true;
+    decoding_ = decodedThisPass_ = true;
     const std::size_t before = cumulation_.readableBytes();
     std::exception_ptr error =
         detail::catchAs<DecoderException>(ctx, [&] { (this->*step)(ctx, cumulation_, out_); });
@@ -51,7 +51,7 @@ bool ByteToMessageDecoder::runStep(ChannelHandlerContext& ctx, Step step) {
     detail::fireEach(ctx, out_);
     if (error) {
         // Reported here and not thrown, so that the good frames behind a bad one need not wait.
-        detail::reportException(ctx, this, error);
+        detail::reportException(ctx, removed_ ? nullptr : this, error);
     }
     decoding_ = false;
     if (removed_) {
@@ -61,7 +61,9 @@ bool ByteToMessageDecoder::runStep(ChannelHandlerContext& ctx, Step step) {
 }
 
 void ByteToMessageDecoder::channelReadComplete(ChannelHandlerContext& ctx) {
-    if (!std::exchange(firedThisPass_, false) && !ctx.channel().isAutoRead()) {
+    const bool decoded = std::exchange(decodedThisPass_, false);
+    const bool fired = std::exchange(firedThisPass_, false);
+    if (decoded && !fired && !inputEnded_ && !ctx.channel().isAutoRead()) {
         ctx.read();  // whoever asked for a message has not had one yet, and will not ask again
     }
     ctx.fireChannelReadComplete();

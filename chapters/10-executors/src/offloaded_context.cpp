@@ -6,6 +6,9 @@ namespace {
 
 /// An event that skipped this context would overtake the others that are going its way.
 NewHandler takingWholeDirections(NewHandler handler) {
+    if (handler.mask == 0) {
+        handler.mask = kInboundEvents;  // it works in handlerAdded, and input must wait for that
+    }
     for (const EventMask direction : {kInboundEvents, kOutboundEvents}) {
         if ((handler.mask & direction) != 0) {
             handler.mask |= direction;
@@ -20,6 +23,7 @@ OffloadedContext::OffloadedContext(Channel& channel, NewHandler&& handler,
                                    SingleThreadEventExecutor& executor, BacklogLimit limit)
     : ChannelHandlerContext{channel, standIn(), takingWholeDirections(handler)},
       callee_{std::move(handler.handler)},
+      locals_{HandlerLocals{.handler = callee_.get()}},
       executor_{executor.shared_from_this(), &executor},
       backlog_{limit} {
     if (executor.state() == SingleThreadEventExecutor::State::NotStarted) {
@@ -75,17 +79,13 @@ void OffloadedContext::unlink(ChannelHandlerContext* heir) {
 }
 
 void OffloadedContext::handOverLast(Call call) {
-    handOver(std::move(call));
+    handOver([this, call = std::move(call)](ChannelHandler& handler,
+                                            ChannelHandlerContext& own) mutable {
+        std::exchange(locals_, std::nullopt).reset();
+        call(handler, own);
+    });
     callee_ = std::make_shared<ChannelHandler>();
     backlog_.whenEmpty(*this, [this] { ChannelHandlerContext::unlink(nullptr); });
-}
-
-bool OffloadedContext::putOff(Task&& then) {
-    if (backlog_.isEmpty()) {
-        return false;
-    }
-    backlog_.whenEmpty(*this, std::move(then));
-    return true;
 }
 
 }  // namespace eddy::detail

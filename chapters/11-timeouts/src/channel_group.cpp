@@ -60,39 +60,54 @@ bool isListener(const Channel& channel) noexcept {
     return dynamic_cast<const ServerChannel*>(&channel) != nullptr;
 }
 
-/// Counts closes as they end on their loops. The last to let go of it completes the promise.
-class CloseTally {
-public:
-    explicit CloseTally(Promise<CloseResult> done) noexcept : done_{std::move(done)} {}
-    CloseTally(const CloseTally&) = delete;
-    CloseTally& operator=(const CloseTally&) = delete;
-    ~CloseTally() { done_.trySuccess(CloseResult{inTime_, cutOff_}); }
+void addTo(CloseResult& result, const ChannelFuture& close) {
+    if (!isListener(*close.channel())) {
+        ++(close.isSuccess() ? result.closedInTime : result.cutOff);
+    }
+}
 
-    void count(bool inTime) noexcept { ++(inTime ? inTime_ : cutOff_); }
+void addTo(WriteResult& result, const ChannelFuture& write) {
+    if (write.isSuccess()) {
+        ++result.sent;
+    } else {
+        result.failed.push_back(write);
+    }
+}
+
+/// Gathers results as they come from the loops. The last to let go of it completes the promise.
+template <typename Result>
+class Tally {
+public:
+    Tally() = default;
+    Tally(const Tally&) = delete;
+    Tally& operator=(const Tally&) = delete;
+    ~Tally() { done_.trySuccess(std::move(result_)); }
+
+    const Promise<Result>& promise() const noexcept { return done_; }
+
+    void count(const ChannelFuture& ended) {
+        const std::scoped_lock lock{mutex_};
+        addTo(result_, ended);
+    }
 
 private:
-    Promise<CloseResult> done_;
-    std::atomic<std::size_t> inTime_{0};
-    std::atomic<std::size_t> cutOff_{0};
+    const Promise<Result> done_ = Promise<Result>::unbound();
+    std::mutex mutex_;
+    Result result_;
 };
 
-/// Calls `close` for each channel, and gives a future for all that it returns.
-template <typename Close>
-Future<CloseResult> closeEach(const std::vector<std::shared_ptr<Channel>>& channels, Close close) {
-    const auto done = Promise<CloseResult>::unbound();
-    const auto tally = std::make_shared<CloseTally>(done);
+/// Calls `start` for each channel, and gives a future for all that it returns.
+template <typename Result, typename Start>
+Future<Result> forEach(const std::vector<std::shared_ptr<Channel>>& channels, Start start) {
+    const auto tally = std::make_shared<Tally<Result>>();
     for (const auto& channel : channels) {
         if (channel->isRegistered() && channel->inEventLoop()) {
-            done.setExecutor(
-                channel->eventLoop());  // so that this caller's wait throws, and not hangs
+            // So that this caller's wait throws, and not hangs.
+            tally->promise().setExecutor(channel->eventLoop());
         }
-        close(*channel).addListener([tally](const ChannelFuture& result) {
-            if (!isListener(*result.channel())) {
-                tally->count(result.isSuccess());
-            }
-        });
+        start(*channel).addListener([tally](const ChannelFuture& ended) { tally->count(ended); });
     }
-    return done.future();
+    return tally->promise().future();
 }
 
 }  // namespace
@@ -129,22 +144,35 @@ std::vector<std::shared_ptr<Channel>> ChannelGroup::channels() const {
 }
 
 void ChannelGroup::writeAndFlush(const ByteBuf& bytes) const {
+    ByteBuf shared = bytes.copy();
     for (const auto& channel : channels()) {
         if (!isListener(*channel)) {
-            channel->writeAndFlush(bytes.copy());
+            channel->writeAndFlush(shared.slice());
         }
     }
 }
 
+Future<WriteResult> ChannelGroup::writeAndFlush(const ByteBuf& bytes,
+                                                const Matcher& matcher) const {
+    std::vector<std::shared_ptr<Channel>> picked = channels();
+    std::erase_if(picked, [&](const auto& channel) {
+        return isListener(*channel) || (matcher && !matcher(*channel));
+    });
+    ByteBuf shared = bytes.copy();
+    return forEach<WriteResult>(picked, [&](Channel& channel) {
+        return channel.writeAndFlush(shared.slice(), channel.newPromise());
+    });
+}
+
 Future<CloseResult> ChannelGroup::close() {
     members_->seal();
-    return closeEach(channels(), detail::closeAtOnce);
+    return forEach<CloseResult>(channels(), detail::closeAtOnce);
 }
 
 Future<CloseResult> ChannelGroup::drain(Delay timeout) {
     members_->seal();
-    return closeEach(channels(),
-                     [timeout](Channel& channel) { return closeGracefully(channel, timeout); });
+    return forEach<CloseResult>(
+        channels(), [timeout](Channel& channel) { return closeGracefully(channel, timeout); });
 }
 
 }  // namespace eddy

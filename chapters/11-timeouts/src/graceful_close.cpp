@@ -1,20 +1,24 @@
 #include <eddy/graceful_close.hpp>
+#include <eddy/owed_reply.hpp>
 #include <eddy/read_options.hpp>
-#include <eddy/timeout_handlers.hpp>
 
 namespace eddy {
 namespace {
 
 /// Goes first in the pipeline. It keeps new input from the other handlers, and turns their `close`
-/// into: flush, end our stream, wait for the peer's end, close.
+/// into: finish the replies, end our stream, wait for the peer's end, close.
 ///
 /// To close a socket that has input unread, or that gets some later, makes the kernel send a reset
 /// and drop whatever it has not yet delivered. That is why this reads on to the very end.
 class LingeringClose final : public ChannelHandler {
 public:
-    explicit LingeringClose(bool inputEnded) noexcept : inputEnded_{inputEnded} {}
+    void handlerAdded(ChannelHandlerContext& ctx) override {
+        inputEnded_ = ctx.channel().unsafe().isInputShutdown();
+        untilEventArrives_ = OwedReply{ctx};
+    }
 
     void channelRead(ChannelHandlerContext& /*ctx*/, Message&& /*message*/) override {}
+    void channelReadComplete(ChannelHandlerContext& /*ctx*/) override {}
 
     void userEventTriggered(ChannelHandlerContext& ctx, Message&& event) override {
         if (event.is<ChannelInputShutdownEvent>()) {
@@ -25,18 +29,25 @@ public:
         }
     }
 
+    void write(ChannelHandlerContext& ctx, Message&& message,
+               const ChannelPromise& promise) override {
+        if (outputEnded_) {
+            ctx.channel().unsafe().markCut();  // a reply that nobody said was owed, and too late
+        }
+        ctx.write(std::move(message), promise);
+    }
+
     void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
+        untilEventArrives_.release();
         // lab: begin close
         ctx.channel().closeFuture().addListener(
             [promise](const ChannelFuture&) { promise.trySuccess(); });
         if (std::exchange(closing_, true)) {
             return;
         }
-        ctx.flush();
-        ctx.channel().unsafe().writer().whenSent([this, handle = ctx.handle()] {
+        detail::afterLastReply(ctx.channel(), [this, handle = ctx.handle()] {
             if (handle->channel().isOpen()) {  // and so this handler has not been removed
-                handle->channel().shutdownOutput();
-                outputEnded_ = true;
+                endOutput(*handle);
                 closeIfBothEnded(*handle);
             }
         });
@@ -44,13 +55,22 @@ public:
     }
 
 private:
+    void endOutput(ChannelHandlerContext& ctx) {
+        outputEnded_ = true;
+        if (!ctx.channel().unsafe().writer().isOutputShutdown() &&
+            ctx.channel().shutdownOutput().cause()) {
+            ctx.channel().abort();  // the peer has gone, and we cannot know what it had read
+        }
+    }
+
     void closeIfBothEnded(ChannelHandlerContext& ctx) const {
         if (inputEnded_ && outputEnded_) {
             ctx.close();
         }
     }
 
-    bool inputEnded_;
+    OwedReply untilEventArrives_;
+    bool inputEnded_ = false;
     bool outputEnded_ = false;
     bool closing_ = false;
 };
@@ -73,17 +93,25 @@ void startDraining(Channel& channel) {
     if (!allowHalfClosure.isServed() || !channel.isActive()) {
         channel.close();  // it is not a connection
     } else if (!channel.pipeline().get<LingeringClose>()) {
-        channel.pipeline()
-            .addFirst<LingeringClose>(channel.unsafe().isInputShutdown())
-            .addLast<CloseOnDrainEvent>();
+        channel.pipeline().addFirst<LingeringClose>().addLast<CloseOnDrainEvent>();
+        channel.unsafe().readToTheEnd();  // whoever has paused reading, or turned autoRead off
         channel.pipeline().fireUserEventTriggered(DrainEvent{});
-        channel.setAutoRead(true);
+    }
+}
+
+void reportHowItEnded(const Channel& channel, const ChannelPromise& promise) {
+    if (channel.unsafe().wasCut()) {
+        promise.tryFailure(ClosedChannelException{"the peer may not have had every reply whole"});
+    } else {
+        promise.trySuccess();
     }
 }
 
 void closeWithin(Channel& channel, Delay timeout, const ChannelPromise& promise) {
     if (!channel.isOpen() || !channel.isRegistered()) {
-        channel.close(promise);
+        channel.close().addListener([promise](const ChannelFuture& closed) {
+            reportHowItEnded(*closed.channel(), promise);
+        });
         return;
     }
     const auto timedOut = std::make_shared<bool>(false);
@@ -93,12 +121,12 @@ void closeWithin(Channel& channel, Delay timeout, const ChannelPromise& promise)
             kept->unsafe().close();
         },
         timeout);
-    channel.closeFuture().addListener([timer, timedOut, promise](const ChannelFuture&) {
+    channel.closeFuture().addListener([timer, timedOut, promise](const ChannelFuture& closed) {
         timer.cancel();
         if (*timedOut) {
             promise.tryFailure(TimeoutException{"the peer was cut off at the deadline"});
         } else {
-            promise.trySuccess();
+            reportHowItEnded(*closed.channel(), promise);
         }
     });
     startDraining(channel);
@@ -113,7 +141,7 @@ ChannelFuture closeGracefully(Channel& channel, Delay timeout) {
     if (channel.unsafe().loop() == nullptr) {
         start();
     } else if (!channel.unsafe().invokeLater(start)) {
-        promise.trySuccess();  // the loop closed the channel when it ended
+        reportHowItEnded(channel, promise);  // the loop closed the channel when it ended
     }
     return promise.future();
 }

@@ -36,19 +36,11 @@ void IdleStateHandler::channelActive(ChannelHandlerContext& ctx) {
     ctx.fireChannelActive();
 }
 
-void IdleStateHandler::channelInactive(ChannelHandlerContext& ctx) {
-    stop();
-    ctx.fireChannelInactive();
-}
-
-void IdleStateHandler::handlerRemoved(ChannelHandlerContext& /*ctx*/) {
-    stop();
-}
-
 // Traffic only notes the time. Moving a timer for each message would cost far more.
 
 void IdleStateHandler::channelRead(ChannelHandlerContext& ctx, Message&& message) {
     reading_ = true;
+    lastRead_ = ctx.executor().now();  // here too, since a handler before us may end the next event
     ctx.fireChannelRead(std::move(message));
 }
 
@@ -83,17 +75,9 @@ void IdleStateHandler::start(ChannelHandlerContext& ctx) {
     }
 }
 
-void IdleStateHandler::stop() {
-    for (Watch& watch : watches_) {
-        if (watch.timer) {
-            watch.timer->cancel();
-        }
-    }
-}
-
 void IdleStateHandler::arm(ChannelHandlerContext& ctx, Watch& watch, Delay delay) {
-    // The references are safe: handlerRemoved cancels the timer, on the thread that would run it.
-    watch.timer = ctx.executor().schedule([this, &ctx, &watch] { check(ctx, watch); }, delay);
+    // The references are safe, since a context's timers end with its handler.
+    ctx.schedule([this, &ctx, &watch] { check(ctx, watch); }, delay);
 }
 
 void IdleStateHandler::check(ChannelHandlerContext& ctx, Watch& watch) {

@@ -1,12 +1,41 @@
+#include <eddy/detail/limit_passed.hpp>
 #include <eddy/detail/write_watching.hpp>
+#include <eddy/owed_reply.hpp>
 #include <eddy/timeout_handlers.hpp>
 
 namespace eddy {
+namespace {
+
+/// Whether the next move is ours. While output is backed up it is the peer's, whatever else holds.
+bool peerWaitsForUs(Channel& channel) {
+    const detail::Transport& transport = channel.unsafe();
+    const bool unheard =
+        transport.isReadingToTheEnd() || (!transport.isReading() && transport.unreadBytes() > 0);
+    return channel.pendingWriteBytes() == 0 && (unheard || detail::owesReply(channel));
+}
+
+bool hasReasonToBeSilent(Channel& channel, Delay period) {
+    if (!channel.inEventLoop()) {
+        return false;
+    }
+    const std::optional<Duration> stuckFor = detail::sinceOutputMoved(channel);
+    return (stuckFor && *stuckFor < period.length()) || peerWaitsForUs(channel);
+}
+
+void endForLateWrite(ChannelHandlerContext& ctx) {
+    detail::endForLimit(ctx, std::make_exception_ptr(WriteTimeoutException{}),
+                        detail::Report::BeforeClose);
+}
+
+}  // namespace
 
 void ReadTimeoutHandler::channelIdle(ChannelHandlerContext& ctx, IdleStateEvent event) {
-    if (event.first) {
-        ctx.fireExceptionCaught(std::make_exception_ptr(ReadTimeoutException{}));
-        ctx.close();
+    // A reason that has gone since the last look may have gone only just now.
+    const bool hadReason = !event.first && hadReason_ && ctx.channel().pendingWriteBytes() == 0;
+    hadReason_ = hasReasonToBeSilent(ctx.channel(), timeout_);
+    if (!hadReason && !hadReason_) {
+        detail::endForLimit(ctx, std::make_exception_ptr(ReadTimeoutException{}),
+                            detail::Report::BeforeClose);
     }
 }
 
@@ -21,20 +50,15 @@ void WriteTimeoutHandler::write(ChannelHandlerContext& ctx, Message&& message,
     if (written.isDone()) {
         return;
     }
-    const Future<void> timer = ctx.executor().schedule(
-        [handle = ctx.handle(), watching = watching_, written] {
-            if (!written.isDone() && std::exchange(*watching, false)) {
-                handle->fireExceptionCaught(std::make_exception_ptr(WriteTimeoutException{}));
-                handle->close();
+    const Future<void> timer = ctx.schedule(
+        [written, &ctx] {
+            if (!written.isDone()) {
+                endForLateWrite(ctx);
             }
         },
         timeout_);
     written.addListener([timer](const ChannelFuture&) { timer.cancel(); });
     // lab: end write
-}
-
-void WriteTimeoutHandler::handlerRemoved(ChannelHandlerContext& /*ctx*/) {
-    *watching_ = false;
 }
 
 }  // namespace eddy

@@ -1,4 +1,5 @@
 #include <eddy/channel.hpp>
+#include <eddy/detail/limit_passed.hpp>
 #include <eddy/write_limit_handler.hpp>
 
 namespace eddy {
@@ -6,9 +7,8 @@ namespace eddy {
 void WriteLimitHandler::write(ChannelHandlerContext& ctx, Message&& message,
                               const ChannelPromise& promise) {
     if (ctx.channel().isOpen() && ctx.channel().pendingWriteBytes() > limit_) {
-        // The close comes first, so that an exceptionCaught which writes cannot get here again.
-        ctx.close();
-        ctx.fireExceptionCaught(std::make_exception_ptr(WriteLimitException{limit_}));
+        detail::endForLimit(ctx, std::make_exception_ptr(WriteLimitException{limit_}),
+                            detail::Report::AfterClose);
     }
     ctx.write(std::move(message), promise);
 }

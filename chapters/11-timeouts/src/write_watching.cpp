@@ -21,20 +21,22 @@ ChannelPromise unvoid(ChannelHandlerContext& ctx, const ChannelPromise& promise)
 }
 
 std::optional<Duration> sinceOutputMoved(Channel& channel) {
-    const int fd = channel.inEventLoop() ? channel.unsafe().fd() : -1;
-    if (fd < 0) {
+    if (!channel.inEventLoop()) {
         return std::nullopt;
     }
-    // Our own queue is no guide. The kernel's holds megabytes, and asks for more only when a third
-    // of them have gone, so a peer can read for a long time before we send anything.
+    // Our own queue is a poor guide. TCP's holds megabytes, and asks for more only when a third of
+    // them have gone, so a peer can read for a long time before we send anything.
+    const int fd = channel.unsafe().fd();
     int unsent = 0;
     tcp_info info{};
     socklen_t size = sizeof info;
-    if (::ioctl(fd, SIOCOUTQ, &unsent) < 0 || unsent == 0 ||
-        ::getsockopt(fd, IPPROTO_TCP, TCP_INFO, &info, &size) < 0) {
-        return std::nullopt;
+    if (fd >= 0 && ::ioctl(fd, SIOCOUTQNSD, &unsent) == 0 && unsent > 0 &&
+        ::getsockopt(fd, IPPROTO_TCP, TCP_INFO, &info, &size) == 0) {
+        return std::chrono::milliseconds{info.tcpi_last_data_sent};
     }
-    return std::chrono::milliseconds{info.tcpi_last_data_sent};
+    const TimePoint moved = channel.unsafe().writer().lastMoved();
+    return moved == TimePoint::min() ? std::nullopt
+                                     : std::optional{channel.eventLoop().now() - moved};
 }
 
 }  // namespace eddy::detail

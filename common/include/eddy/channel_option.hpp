@@ -77,6 +77,26 @@ public:
         return added.as<std::optional<T>>();
     }
 
+    /// The library's own state that few channels need, found by its type. Null if there is none.
+    template <typename Part>
+    Part* find() noexcept {
+        for (auto& [name, value] : values_) {
+            if (value.template is<Part>()) {
+                return &value.template as<Part>();
+            }
+        }
+        return nullptr;
+    }
+
+    /// The same, but it makes one if need be.
+    template <typename Part>
+    Part& part() {
+        Part* found = find<Part>();
+        return found != nullptr
+                   ? *found
+                   : values_.emplace_front("eddy.part", Part{}).second.template as<Part>();
+    }
+
     /// They are taken out first, since a value's destructor may ask for another.
     void clear() noexcept { std::exchange(values_, {}).clear(); }
 

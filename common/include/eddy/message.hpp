@@ -11,6 +11,9 @@
 #include <eddy/detail/box.hpp>
 
 namespace eddy {
+namespace detail {
+class HandlerOfOneType;
+}
 
 /// A message was not of the type that its reader asked for.
 class MessageTypeException : public std::logic_error {
@@ -54,6 +57,8 @@ public:
     }
 
 private:
+    friend class detail::HandlerOfOneType;
+
     template <typename T>
     T& checked() const {
         if (!is<T>()) {
@@ -64,7 +69,7 @@ private:
 
     [[noreturn]] void throwMismatch(const std::type_info& expected) const;
 
-    detail::Box<32> value_;  // room for a ByteBuf or a std::string
+    detail::Box<32, /*KnowsFamily=*/true> value_;  // room for a ByteBuf or a std::string
 };
 
 }  // namespace eddy

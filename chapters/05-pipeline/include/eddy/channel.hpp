@@ -16,6 +16,9 @@ namespace eddy {
 namespace detail {
 class Head;
 class Tail;
+
+/// Where the library keeps what few channels need. The channel's loop only.
+AttributeMap& partsOf(Channel& channel) noexcept;
 }  // namespace detail
 
 /// A connection or a listening socket: a transport and a pipeline. It lives in a `shared_ptr`,
@@ -58,8 +61,13 @@ public:
     bool isWritable() const noexcept { return isOpen() && writer_->isWritable(); }
     std::size_t pendingWriteBytes() const noexcept { return writer_->pendingBytes(); }
 
-    /// Sends the peer an end of stream, and goes on reading. As with `close`, writes that the
-    /// kernel has not taken yet fail, so call it once the last write has succeeded.
+    /// Closes at once with a reset, and asks no handler. The peer's next read or write fails, so
+    /// it cannot mistake what it has had for a whole reply. What the kernel has not sent is lost.
+    ChannelFuture abort();
+
+    /// Sends the peer an end of stream, and goes on reading. Writes that the kernel has not taken
+    /// yet fail, so call it once the last write has succeeded. If a reply is owed (see OwedReply)
+    /// it first waits until that has been sent.
     ChannelFuture shutdownOutput() { return shutdownOutput(newPromise()); }
     ChannelFuture shutdownOutput(const ChannelPromise& promise);
 
@@ -114,12 +122,14 @@ protected:
         startFrom(pipeline_.tail_);
     }
 
-    /// What becomes of things that reach the tail: a message is dropped, an exception logged.
-    virtual void onUnhandledMessage(Message&& /*message*/) {}
+    /// What becomes of things that reach the tail: they are logged, and dropped.
+    virtual void onUnhandledMessage(Message&& message) { pipeline_.logUnhandled(message); }
     virtual void onUnhandledException(const std::exception_ptr& cause);
 
 private:
+    friend class ChannelHandlerContext;
     friend class ChannelPipeline;
+    friend detail::AttributeMap& detail::partsOf(Channel& channel) noexcept;
     friend class detail::Head;
     friend class detail::Tail;
 
@@ -136,18 +146,26 @@ private:
     void onReadComplete() final;
     void onError(const std::exception_ptr& cause) final { pipeline_.fireExceptionCaught(cause); }
     void onEvent(Message&& event) final { pipeline_.fireUserEventTriggered(std::move(event)); }
-    void onWritabilityChanged() final { pipeline_.fireChannelWritabilityChanged(); }
+    void onWritabilityChanged() final;
     void onWriteFailed(const Promise<void>& promise, const std::exception_ptr& cause) final;
     void onInactive() final { pipeline_.fireChannelInactive(); }
     void onUnregistered() final;
     void readIfAutoRead();
+    void endWrite();
+    void shutDownOutputNow(const ChannelPromise& promise);
 
     const std::unique_ptr<detail::Transport> transport_;
     detail::Writer* const writer_ = &transport_->writer();
     detail::AttributeMap attributes_;
     ChannelPipeline pipeline_{*this};
     bool failureReported_ = false;
+    bool inWrite_ = false;
+    bool writabilityUnannounced_ = false;
 };
+
+inline detail::AttributeMap& detail::partsOf(Channel& channel) noexcept {
+    return channel.attributes_;
+}
 
 template <typename Action>
 bool ChannelHandlerContext::hopToLoop(Action action) {

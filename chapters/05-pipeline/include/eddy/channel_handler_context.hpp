@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <stdexcept>
 #include <string>
 
 #include <eddy/byte_buf.hpp>
 #include <eddy/channel_inbound_invoker.hpp>
 #include <eddy/channel_outbound_invoker.hpp>
+#include <eddy/detail/handler_locals.hpp>
 #include <eddy/detail/intrusive_ptr.hpp>
 #include <eddy/detail/new_handler.hpp>
 #include <eddy/event_executor.hpp>
@@ -19,10 +21,16 @@ class ContextHandle;
 namespace detail {
 enum class HandlerState : std::uint8_t { Pending, Added, Removed };
 using ContextPtr = IntrusivePtr<ChannelHandlerContext>;
+
+/// Whether a handler on another thread has events to work through; and to run `then` once none has.
+/// The channel's loop only.
+bool isBusy(const ChannelPipeline& pipeline) noexcept;
+void whenIdle(ChannelPipeline& pipeline, Task then);
 }  // namespace detail
 
 /// A handler's place in one pipeline: a node of the doubly linked list. Through it the handler
-/// passes events on and starts operations. Any thread may call any public function.
+/// passes events on and starts operations. Any thread may call any public function that does
+/// not say otherwise.
 class ChannelHandlerContext : public ChannelInboundInvoker, public ChannelOutboundInvoker {
 public:
     virtual ~ChannelHandlerContext() = default;
@@ -38,6 +46,12 @@ public:
     /// Something to keep, for work that goes on after the callback.
     ContextHandle handle();
 
+    /// Timers that end with the handler: they are cancelled before `handlerRemoved`, so a task may
+    /// capture `this` and `&ctx`. What it throws goes to the handler's `exceptionCaught`.
+    /// Only `executor()`'s thread may call these.
+    Future<void> schedule(Task task, Delay delay);
+    Future<void> scheduleAtFixedRate(Task task, Delay initialDelay, Delay period);
+
 protected:
     /// Events go to `receiver`, which is the handler itself unless a subclass has another.
     ChannelHandlerContext(Channel& channel, ChannelHandler& receiver, detail::NewHandler&& handler);
@@ -46,18 +60,25 @@ protected:
     /// pass things on; with an `heir`, they both lead there.
     virtual void unlink(ChannelHandlerContext* heir);
 
-    /// If events are still on their way through, returns true and runs `then` when they are not.
-    virtual bool putOff(Task&& /*then*/) { return false; }
+    /// Whether events are still on their way through; and to run `then` once they are not.
+    virtual bool isBusy() const noexcept { return false; }
+    virtual void whenIdle(Task then) { then(); }
+
+    virtual detail::HandlerLocals* locals();
 
 private:
     friend class ChannelInboundInvoker;
     friend class ChannelOutboundInvoker;
     friend class ChannelPipeline;
     friend detail::ContextPtr;
+    friend void detail::whenIdle(ChannelPipeline& pipeline, Task then);
+    friend detail::HandlerLocals* detail::localsOf(ChannelHandlerContext& ctx);
 
     bool isRemoved() const noexcept { return state_ == detail::HandlerState::Removed; }
     bool takes(detail::Event event) const noexcept { return (mask_ & detail::bitOf(event)) != 0; }
     void linkAfter(ChannelHandlerContext& prev);
+    void skipUnlinked();
+    void dropLocals();
 
     // inbound.cpp
     ChannelHandlerContext& findContextInbound(detail::Event event) const noexcept;
@@ -102,6 +123,9 @@ private:
 /// still passes things on; after the channel has closed or its loop has ended, they fail.
 class ContextHandle {
 public:
+    /// Empty, like one that has been moved from. To use it throws std::logic_error.
+    ContextHandle() noexcept = default;
+
     ContextHandle(const ContextHandle&) = default;
     ContextHandle(ContextHandle&&) noexcept = default;
     ~ContextHandle() = default;
@@ -113,8 +137,15 @@ public:
         return *this;
     }
 
-    ChannelHandlerContext& operator*() const noexcept { return *context_; }
-    ChannelHandlerContext* operator->() const noexcept { return context_.get(); }
+    explicit operator bool() const noexcept { return context_.get() != nullptr; }
+
+    ChannelHandlerContext& operator*() const { return *operator->(); }
+    ChannelHandlerContext* operator->() const {
+        if (!*this) {
+            throw std::logic_error{"this ContextHandle is empty; get one from ctx.handle()"};
+        }
+        return context_.get();
+    }
 
 private:
     friend class ChannelHandlerContext;

@@ -12,7 +12,8 @@ class ChannelHandlerContext;
 /// channel or a pipeline from the last handler. Any thread; a call from outside the channel's
 /// loop is queued there, in order.
 ///
-/// A function that takes a promise reports to it, and returns its future.
+/// A function that takes a promise reports to it, and returns its future. From then on only a
+/// connect can be cancelled.
 class ChannelOutboundInvoker {
 public:
     ChannelOutboundInvoker(const ChannelOutboundInvoker&) = delete;
@@ -42,7 +43,8 @@ public:
     }
     ChannelFuture writeAndFlush(Message&& message, const ChannelPromise& promise);
 
-    /// Closes at once. Writes that the kernel has not taken yet fail.
+    /// Closes at once. Writes that the kernel has not taken yet fail. If there are any, or a reply
+    /// is owed, the peer gets a reset in place of an end of stream.
     ChannelFuture close() { return close(newPromise()); }
     ChannelFuture close(const ChannelPromise& promise);
 

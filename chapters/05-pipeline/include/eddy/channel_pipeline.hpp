@@ -41,24 +41,24 @@ class ChannelPipeline final : public ChannelInboundInvoker, public ChannelOutbou
 public:
     ~ChannelPipeline();
 
-    /// Makes a `Handler` from `arguments`, and adds it.
-    template <std::derived_from<ChannelHandler> Handler, typename... Arguments>
+    /// Makes a `Handler` from `arguments`, and adds it. A struct among them needs its type's name:
+    /// `addLast<IdleStateHandler>(IdleTimes{.all = 5s})`.
+    template <typename Handler, typename... Arguments>
     ChannelPipeline& addFirst(Arguments&&... arguments) {
-        return addFirst(std::make_shared<Handler>(std::forward<Arguments>(arguments)...));
+        return addFirst(detail::makeHandler<Handler>(std::forward<Arguments>(arguments)...));
     }
 
-    template <std::derived_from<ChannelHandler> Handler, typename... Arguments>
+    template <typename Handler, typename... Arguments>
     ChannelPipeline& addLast(Arguments&&... arguments) {
-        return addLast(std::make_shared<Handler>(std::forward<Arguments>(arguments)...));
+        return addLast(detail::makeHandler<Handler>(std::forward<Arguments>(arguments)...));
     }
 
     /// The same, for a handler whose callbacks run on one of `group`'s threads.
-    template <std::derived_from<ChannelHandler> Handler,
-              std::derived_from<detail::HandlerHost> Group, typename... Arguments>
+    template <typename Handler, std::derived_from<detail::HandlerHost> Group, typename... Arguments>
     ChannelPipeline& addLast(Group& group, Arguments&&... arguments) {
         static_assert(!std::constructible_from<Handler, Group&, Arguments...>,
                       "Is the group for the handler, or to run it on? Use std::make_shared to say");
-        return addLast(group, std::make_shared<Handler>(std::forward<Arguments>(arguments)...));
+        return addLast(group, detail::makeHandler<Handler>(std::forward<Arguments>(arguments)...));
     }
 
     ChannelPipeline& addFirst(detail::NewHandler handler) {
@@ -106,6 +106,8 @@ public:
 
 private:
     friend class Channel;
+    friend bool detail::isBusy(const ChannelPipeline& pipeline) noexcept;
+    friend void detail::whenIdle(ChannelPipeline& pipeline, Task then);
 
     using Node = detail::ContextPtr;
     enum class Stage : std::uint8_t { BeforeRegistration, Live, Destroyed };
@@ -123,6 +125,7 @@ private:
     std::vector<Node> nodes() const;
     ChannelHandlerContext* find(std::string_view name) const;
     ChannelHandlerContext& require(std::string_view name) const;
+    void nameAfterType(detail::NewHandler& handler) const;
     void admit(std::string&& name, detail::NewHandler& handler,
                const ChannelHandlerContext* replaced = nullptr) const;
     Node newNode(detail::NewHandler&& handler) const;
@@ -134,8 +137,13 @@ private:
     void removeNode(const Node& node);
     void replaceNode(const Node& old, const Node& fresh);
     void releaseLater(const Node& node);
+    void release(const Node& node);
     void callHandlerRemoved(const Node& node);
+    ChannelHandlerContext* firstBusy() const noexcept;
     void destroy();
+
+    // unhandled_message.cpp
+    void logUnhandled(const Message& message) const;
 
     ChannelHandlerContext head_;
     ChannelHandlerContext tail_;

@@ -49,6 +49,7 @@ private:
     bool decoding_ = false;
     bool removed_ = false;
     bool inputEnded_ = false;
+    bool decodedThisPass_ = false;
     bool firedThisPass_ = false;
 };
 

@@ -10,6 +10,14 @@ namespace eddy {
 /// Turns each inbound `T` into any number of other messages. Other messages pass through.
 template <typename T>
 class MessageToMessageDecoder : public SimpleChannelInboundHandler<T> {
+public:
+    /// With autoRead off, it asks for more if it made nothing of what it was given. An override
+    /// must call this version.
+    void channelReadComplete(ChannelHandlerContext& ctx) override {
+        detail::readIfNothingDecoded(ctx);
+        ctx.fireChannelReadComplete();
+    }
+
 protected:
     /// If it throws, what it has added so far is passed on, and then a DecoderException.
     virtual void decode(ChannelHandlerContext& ctx, T&& value, std::vector<Message>& out) = 0;
@@ -19,7 +27,9 @@ private:
         std::vector<Message> out;
         const std::exception_ptr error =
             detail::catchAs<DecoderException>(ctx, [&] { decode(ctx, std::move(value), out); });
+        const bool madeSome = !out.empty();
         detail::fireEach(ctx, out);
+        detail::noteDecoded(ctx, madeSome);
         detail::rethrowIfAny(error);
     }
 };

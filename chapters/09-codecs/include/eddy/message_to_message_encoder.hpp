@@ -7,7 +7,7 @@
 namespace eddy {
 
 /// Turns each outbound `T` into one or more other messages. Other messages pass through.
-/// The write's promise goes with the last of them.
+/// They are still one write: nothing comes between them, and it succeeds only if all of them do.
 template <typename T>
 class MessageToMessageEncoder : public ChannelHandler {
 public:
@@ -23,10 +23,7 @@ public:
         if (out.empty()) {
             throw EncoderException{ctx.name() + " must make at least one message"};
         }
-        for (std::size_t i = 0; i + 1 < out.size(); ++i) {
-            ctx.write(std::move(out[i]));
-        }
-        ctx.write(std::move(out.back()), promise);
+        detail::writeAsOne(ctx, out, promise);
     }
 
 protected:

@@ -3,12 +3,13 @@
 #include <utility>
 
 #include <eddy/channel_handler_context.hpp>
+#include <eddy/detail/handler_of_one_type.hpp>
 
 namespace eddy {
 
-/// A handler for inbound messages of one type. Other messages pass through.
+/// A handler for inbound messages of exactly one type. Other messages pass through.
 template <typename T>
-class SimpleChannelInboundHandler : public ChannelHandler {
+class SimpleChannelInboundHandler : public detail::HandlerOfOneType {
 public:
     void channelRead(ChannelHandlerContext& ctx, Message&& message) final {
         if (message.is<T>()) {
@@ -20,6 +21,9 @@ public:
 
 protected:
     virtual void channelRead0(ChannelHandlerContext& ctx, T&& value) = 0;
+
+private:
+    Taken takenType() const noexcept final { return Taken::of<T>(); }
 };
 
 }  // namespace eddy

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -10,11 +11,21 @@ namespace eddy {
 
 /// How closing a group went. Listening channels are not counted.
 struct CloseResult {
-    /// Those that ended before the deadline, for whatever reason.
+    /// Those that ended before the deadline. For a drain, also with every reply whole.
     std::size_t closedInTime = 0;
-    /// Those that were still open then. Either a reply was not finished, or the peer had not ended
-    /// its own stream, which is the only sign that it has read them all.
+
+    /// The others. A reply was unfinished or came too late, the connection failed, or the peer had
+    /// not ended its own stream, which is the only sign that it has read them all.
     std::size_t cutOff = 0;
+};
+
+/// How a write to a group went.
+struct WriteResult {
+    /// The channels whose kernel took every byte.
+    std::size_t sent = 0;
+
+    /// The other writes, each with its `channel()` and its `cause()`.
+    std::vector<ChannelFuture> failed;
 };
 
 /// A set of open channels: each leaves when it closes. Any thread may call any function, and the
@@ -39,9 +50,14 @@ public:
     /// The channels at this moment, oldest first.
     std::vector<std::shared_ptr<Channel>> channels() const;
 
-    /// Writes a copy of `bytes` to each connection, writable or not, with no promise. To bound
-    /// what waits for a slow one, give it a WriteLimitHandler.
+    /// Writes `bytes` to each connection, writable or not, with no promise. They all share one
+    /// copy. To bound what waits for a slow one, give it a WriteLimitHandler.
     void writeAndFlush(const ByteBuf& bytes) const;
+
+    /// The same for the connections that `matcher` picks, or with `{}` for all. It runs on the
+    /// caller's thread. The future succeeds once each write has ended, however it did.
+    using Matcher = std::function<bool(Channel&)>;
+    Future<WriteResult> writeAndFlush(const ByteBuf& bytes, const Matcher& matcher) const;
 
     /// Closes every channel at once, even during a drain. A close that a handler fails counts as
     /// cut off.

@@ -43,9 +43,7 @@ public:
     bool isSharable() const noexcept final { return false; }
 
     void handlerAdded(ChannelHandlerContext& ctx) override;
-    void handlerRemoved(ChannelHandlerContext& ctx) override;
     void channelActive(ChannelHandlerContext& ctx) override;
-    void channelInactive(ChannelHandlerContext& ctx) override;
     void channelRead(ChannelHandlerContext& ctx, Message&& message) override;
     void channelReadComplete(ChannelHandlerContext& ctx) override;
     void write(ChannelHandlerContext& ctx, Message&& message,
@@ -59,12 +57,10 @@ private:
     struct Watch {
         IdleState state;
         Delay period;
-        std::optional<Future<void>> timer;
         TimePoint lastReported = TimePoint::min();
     };
 
     void start(ChannelHandlerContext& ctx);
-    void stop();
     void arm(ChannelHandlerContext& ctx, Watch& watch, Delay delay);
     void check(ChannelHandlerContext& ctx, Watch& watch);
     TimePoint lastActivity(ChannelHandlerContext& ctx, IdleState state) const;

@@ -8,10 +8,12 @@
 #include <typeinfo>
 #include <utility>
 
+#include <eddy/detail/type_family.hpp>
+
 namespace eddy::detail {
 
 /// One value of any movable type. A value of up to `Size` bytes needs no allocation.
-template <std::size_t Size>
+template <std::size_t Size, bool KnowsFamily = false>
 class Box {
 public:
     Box() noexcept = default;
@@ -43,6 +45,14 @@ public:
         return empty() ? typeid(void) : *operations_->type;
     }
 
+    /// Whether the value is nearly a `T`: see type_family.hpp. It is slow.
+    template <typename T>
+    bool resembles() const noexcept
+        requires KnowsFamily
+    {
+        return !empty() && isInFamilyOf<T>(operations_->throwFamily);
+    }
+
     /// The value, which must be a `T`.
     template <typename T>
     T& get() const noexcept {
@@ -59,6 +69,7 @@ private:
         const std::type_info* type;
         void (*relocate)(void* from, void* to) noexcept;
         void (*destroy)(void* storage) noexcept;
+        void (*throwFamily)();
     };
 
     template <typename T>
@@ -85,9 +96,19 @@ private:
     }
 
     template <typename T>
+    static constexpr auto familyThrower() noexcept -> void (*)() {
+        if constexpr (KnowsFamily) {
+            return &throwFamily<T>;
+        } else {
+            return nullptr;
+        }
+    }
+
+    template <typename T>
     static constexpr Operations kOperations =
-        std::is_trivially_copyable_v<Stored<T>> ? Operations{&typeid(T), nullptr, nullptr}
-                                                : Operations{&typeid(T), &relocate<T>, &destroy<T>};
+        std::is_trivially_copyable_v<Stored<T>>
+            ? Operations{&typeid(T), nullptr, nullptr, familyThrower<T>()}
+            : Operations{&typeid(T), &relocate<T>, &destroy<T>, familyThrower<T>()};
 
     void takeFrom(Box& other) noexcept {
         operations_ = std::exchange(other.operations_, nullptr);

@@ -14,11 +14,14 @@ namespace eddy::detail {
 class OptionRequest {
 public:
     template <typename T>
-    explicit OptionRequest(const ChannelOption<T>& option) noexcept : name_{option.name_} {}
+    explicit OptionRequest(const ChannelOption<T>& option) noexcept
+        : name_{option.name_}, option_{&option}, keep_{&keep<T>} {}
 
     template <typename T>
-    OptionRequest(const ChannelOption<T>& option, T newValue)
-        : name_{option.name_}, value_{std::move(newValue)}, isChange_{true} {}
+    OptionRequest(const ChannelOption<T>& option, T newValue) : OptionRequest{option} {
+        value_ = std::move(newValue);
+        isChange_ = true;
+    }
 
     /// If the request is about `option`, calls `get()` or `set(value)`.
     template <typename T, typename Get, typename Set>
@@ -45,6 +48,9 @@ public:
         serve(option, [&] { return variable; }, [&](const T& value) { variable = value; });
     }
 
+    /// Serves any option at all, by keeping its value in `values`. For a channel that pretends.
+    void serveFrom(AttributeMap& values) { keep_(*this, values); }
+
     bool isServed() const noexcept { return isServed_; }
 
     /// Throws std::invalid_argument if no part had the option.
@@ -59,7 +65,22 @@ public:
 private:
     [[noreturn]] void refuse(std::string_view why) const;
 
+    template <typename T>
+    static void keep(OptionRequest& request, AttributeMap& values) {
+        std::optional<T>& kept = values[AttributeKey<T>{std::string{request.name_}}];
+        const auto get = [&] {
+            if (!kept) {
+                request.refuse("this kind of channel has no value for it until one is set");
+            }
+            return *kept;
+        };
+        request.serve(*static_cast<const ChannelOption<T>*>(request.option_), get,
+                      [&](const T& value) { kept = value; });
+    }
+
     std::string_view name_;
+    const void* option_;
+    void (*keep_)(OptionRequest&, AttributeMap&);
     Message value_;
     bool isChange_ = false;
     bool isServed_ = false;

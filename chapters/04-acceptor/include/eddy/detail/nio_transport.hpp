@@ -12,6 +12,7 @@ class NioTransport : public Transport, public Selectable {
 public:
     ChannelSocket& socket() noexcept { return socket_; }
     int fd() const noexcept final { return socket_.fd(); }
+    std::size_t unreadBytes() const noexcept final { return socket_.unreadBytes(); }
     void serve(OptionRequest& request) override { socket_.serve(request, isOpen()); }
 
     /// Whether to be told when there is room to write.
@@ -41,6 +42,7 @@ protected:
 private:
     void doRegister() final;
     void updateReading() final { updateInterest(); }
+    void resetOnClose() noexcept final { socket_.resetOnClose(); }
     void closeNow() final { close(); }
 
     SelectionKey key_;

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <forward_list>
 #include <memory>
 
 #include <eddy/byte_buf.hpp>
@@ -41,6 +42,18 @@ public:
     /// again succeeds. `cause` is the error that forced the close, if there was one.
     void close(const Promise<void>& promise = {}, const std::exception_ptr& cause = nullptr);
 
+    /// Closes with a reset, so that the peer cannot take what it has had for all that there was.
+    /// `close` does the same by itself if a write is unsent or a reply is owed.
+    void abort(const Promise<void>& promise = {});
+
+    /// How many replies have been promised and not yet written. Any thread may add to it.
+    std::atomic<std::uint32_t>& owedReplies() noexcept { return owedReplies_; }
+
+    /// Whether the peer may have missed something: after a reset or an error, for instance.
+    /// Any thread.
+    bool wasCut() const noexcept { return cut_; }
+    void markCut() noexcept { cut_ = true; }
+
     // Whether it reads, in transport_reading.cpp.
 
     /// Asks for input.
@@ -52,10 +65,18 @@ public:
     bool setAutoRead(bool on);
 
     ReadPause pauseReading();
+    bool isPaused() const noexcept { return pauses_ > 0; }
+
+    /// Runs `then` in a later task that finds no pause, before anything more is read.
+    void whenResumed(Task then);
+
+    /// These two overrule requests and pauses: the first until the input ends, and the second then.
+    void readToTheEnd();
     void pauseForGood();
+    bool isReadingToTheEnd() const noexcept { return demand_ == Demand::Everything; }
 
     /// Whether input is wanted and nothing holds it back.
-    bool isReading() const noexcept { return readWanted_ && pauses_ == 0 && isActive(); }
+    bool isReading() const noexcept;
 
     /// For whoever reads: reports one message, and says whether to go on to another in this pass.
     void deliver(Message&& message);
@@ -65,6 +86,9 @@ public:
 
     virtual void serve(OptionRequest& /*request*/) {}
     virtual bool isInputShutdown() const noexcept { return false; }
+
+    /// How much has arrived that has not been read.
+    virtual std::size_t unreadBytes() const noexcept { return 0; }
 
     /// Its socket's number, for questions to the kernel, or -1 if it has none.
     virtual int fd() const noexcept { return -1; }
@@ -112,11 +136,16 @@ protected:
     /// in a later task, but only if the transport is registered.
     virtual void doClose(Task done) = 0;
 
+    /// Makes the close that follows a reset.
+    virtual void resetOnClose() noexcept {}
+
     /// `isReading()` may have changed.
     virtual void updateReading() = 0;
 
 private:
     friend class eddy::ReadPause;
+
+    enum class Demand : std::uint8_t { AsAsked, Everything, Nothing };
 
     void register0(const Promise<void>& promise);
     void requireFitToRegister() const;
@@ -126,6 +155,7 @@ private:
     void announceEnd();
     void dropRequestUnlessAutoRead();
     void resumeReading();
+    void runWaiting();
 
     TransportOwner* owner_;
     std::shared_ptr<EventLoop> loop_;
@@ -133,7 +163,10 @@ private:
     const std::uint64_t id_;
     SocketAddress local_;
     SocketAddress remote_;
+    std::forward_list<Task> waitingToResume_;
     std::uint32_t pauses_ = 0;
+    std::atomic<std::uint32_t> owedReplies_{0};
+    Demand demand_ = Demand::AsAsked;
     bool readWanted_ = false;
     bool announcedActive_ = false;
     bool closed_ = false;  // `open_` ends when a close begins, and this starts when it finishes
@@ -141,6 +174,7 @@ private:
     std::atomic<bool> registered_{false};
     std::atomic<bool> established_{false};
     std::atomic<bool> autoRead_{true};
+    std::atomic<bool> cut_{false};
 };
 
 }  // namespace eddy::detail

@@ -14,6 +14,13 @@ namespace eddy::detail {
 /// class cannot write, which suits a listener. The loop only, unless a function says otherwise.
 class Writer {
 public:
+    /// What a queued write counts for besides its bytes, so that tiny ones reach the water mark
+    /// too.
+    static constexpr std::size_t kEntryOverhead = 96;
+
+    /// And a write that is between threads.
+    static constexpr std::size_t kTaskOverhead = 32;
+
     virtual ~Writer() = default;
 
     /// Queues a message, or throws. The transport is open.
@@ -26,6 +33,17 @@ public:
 
     /// Runs `then` once the kernel has all that has been flushed, or has failed to take it.
     virtual void whenSent(Task then) { then(); }
+
+    /// From now on a flush adds nothing to what will be sent.
+    virtual void flushNoMore() {}
+
+    /// Whether a close at this moment would cut off bytes that were meant to be sent.
+    virtual bool hasUnsent() const noexcept { return false; }
+
+    /// When the peer last made room in a socket that had been full.
+    virtual TimePoint lastMoved() const noexcept { return TimePoint::min(); }
+
+    virtual bool isOutputShutdown() const noexcept { return false; }
 
     /// Fails every write that is still queued, oldest first. No cause means an orderly close.
     virtual void failAll(const std::exception_ptr& /*cause*/) {}
@@ -47,6 +65,10 @@ protected:
     /// What `failAll` fails a write with. Most closes find none, and so need no exception.
     static std::exception_ptr orClosed(const std::exception_ptr& cause) {
         return cause ? cause : std::make_exception_ptr(ClosedChannelException{});
+    }
+
+    static ClosedChannelException outputIsShutDown() {
+        return ClosedChannelException{"the channel's output has been shut down"};
     }
 
     /// A promise that runs `then` when it is completed, however that is.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <eddy/detail/transport.hpp>
+#include <eddy/stream_options.hpp>
 
 namespace eddy::detail {
 
@@ -48,83 +49,95 @@ private:
     std::shared_ptr<ManualClock> clock_;
 };
 
-/// Takes messages of any type, and "sends" them to a queue.
+class EmbeddedTransport;
+
+/// Takes messages of any type, and "sends" them to a queue. It counts them as a socket's would.
 class EmbeddedWriter final : public Writer {
 public:
-    explicit EmbeddedWriter(TransportOwner& owner) noexcept : owner_{&owner} {}
+    explicit EmbeddedWriter(EmbeddedTransport& transport) noexcept : transport_{&transport} {}
 
     std::deque<Message>& sent() noexcept { return sent_; }
+    void setPeerReading(bool reading);
 
-    void write(Message&& message, const Promise<void>& promise) override {
-        queued_.emplace_back(std::move(message), promise);
-    }
+    /// Unwritable whatever the count says, with a peer that does not read.
+    void setBlocked(bool blocked);
 
-    void flush() override {
-        flushed_ = queued_.size();
-        sendFlushed();
-    }
+    void serve(OptionRequest& request) { request.serve(option::kWriteBufferWaterMark, marks_); }
 
-    void whenSent(Task then) override {
-        const auto place = queued_.begin() + static_cast<std::ptrdiff_t>(flushed_++);
-        queued_.emplace(place, Marker{}, promiseTo(std::move(then)));
-        sendFlushed();
-    }
+    void write(Message&& message, const Promise<void>& promise) override;
+    void flush() override;
+    void flushNoMore() override { sealed_ = true; }
+    void whenSent(Task then) override;
+    void failAll(const std::exception_ptr& cause) override;
+    void shutdownOutput(const Promise<void>& promise) override;
 
-    void failAll(const std::exception_ptr& cause) override {
-        flushed_ = 0;
-        for (const auto& [message, promise] : std::exchange(queued_, {})) {
-            owner_->onWriteFailed(promise, orClosed(cause));
-        }
-    }
-
-    bool isWritable() const noexcept override { return writable_; }
-
-    void setWritable(bool writable) {
-        if (writable_.exchange(writable) != writable) {
-            sendFlushed();
-            owner_->onWritabilityChanged();
-        }
-    }
+    bool hasUnsent() const noexcept override;
+    bool isOutputShutdown() const noexcept override { return outputShutdown_; }
+    bool isWritable() const noexcept override { return !blocked_ && !overMark_; }
+    std::size_t pendingBytes() const noexcept override { return pending_; }
+    void onWriteInTransit(std::size_t size) override;
+    void onWriteArrived(std::size_t size) override;
 
 private:
-    struct Marker {};  // keeps a place in the queue, and is not sent
+    struct Entry {
+        std::optional<Message> message;  // without one, it only keeps a place in the queue
+        Promise<void> promise;
+        std::size_t counted = 0;
+    };
 
-    void sendFlushed() {
-        while (flushed_ > 0 && (writable_ || queued_.front().first.is<Marker>())) {
-            auto [message, promise] = std::move(queued_.front());
-            queued_.pop_front();
-            --flushed_;
-            if (!message.is<Marker>()) {
-                sent_.push_back(std::move(message));
-            }
-            promise.trySuccess();
-        }
-    }
+    void requireOutput() const;
+    void sendFlushed();
+    void compareWithMarks();
 
-    TransportOwner* owner_;
-    std::deque<std::pair<Message, Promise<void>>> queued_;
+    EmbeddedTransport* transport_;
+    std::deque<Entry> queued_;
     std::size_t flushed_ = 0;
     std::deque<Message> sent_;
-    std::atomic<bool> writable_{true};
+    WriteBufferWaterMark marks_;
+    std::atomic<std::size_t> pending_{0};
+    std::atomic<bool> overMark_{false};
+    std::atomic<bool> blocked_{false};
+    bool peerReading_ = true;
+    bool sealed_ = false;
+    bool outputShutdown_ = false;
 };
 
+/// Has a queue of input where a socket would have the kernel's buffer.
 class EmbeddedTransport final : public Transport {
 public:
-    explicit EmbeddedTransport(TransportOwner& owner) : Transport{owner}, writer_{owner} {
-        establish({}, {});
-    }
+    explicit EmbeddedTransport(TransportOwner& owner) : Transport{owner} { establish({}, {}); }
 
     EmbeddedWriter& writer() noexcept override { return writer_; }
     ByteBufAllocator& allocator() const noexcept override { return *allocator_; }
     void setAllocator(ByteBufAllocator& allocator) noexcept { allocator_ = &allocator; }
 
+    void serve(OptionRequest& request) override;
+    bool isInputShutdown() const noexcept override { return inputShutdown_; }
+    std::size_t unreadBytes() const noexcept override;
+
+    /// What the peer does.
+    void receive(Message&& message);
+    void receiveEndOfStream();
+
+    bool wasReset() const noexcept { return wasReset_; }
+
 private:
     void doRegister() override {}
     void doClose(Task done) override { done(); }
-    void updateReading() override {}
+    void resetOnClose() noexcept override { wasReset_ = true; }
+    void updateReading() override;
+    void readPass();
+    void onEndOfStream();
 
-    EmbeddedWriter writer_;
+    EmbeddedWriter writer_{*this};
     ByteBufAllocator* allocator_ = &ByteBufAllocator::unpooled();
+    AttributeMap otherOptions_;
+    std::deque<Message> unread_;
+    bool allowHalfClosure_ = false;
+    bool peerEnded_ = false;
+    bool inputShutdown_ = false;
+    bool passQueued_ = false;
+    bool wasReset_ = false;
 };
 
 }  // namespace eddy::detail

@@ -19,6 +19,9 @@ void reportException(ChannelHandlerContext& ctx, ChannelHandler* handler,
 void routeCurrentException(ChannelHandlerContext& ctx, ChannelHandler* handler,
                            Event event) noexcept;
 
+/// For a `handlerAdded`: throws std::logic_error if the handler was added with an executor group.
+void requireOnLoop(const ChannelHandlerContext& ctx);
+
 /// Fails an outbound operation: its promise, or for a void promise the pipeline from its head.
 /// Any thread.
 inline void failOperation(Channel& channel, const Promise<void>& promise,

@@ -62,4 +62,21 @@ struct NewHandler {
     EventMask mask = kAllEvents;
 };
 
+/// std::make_shared, but a mistake gets one sentence from the compiler, and not pages.
+template <typename Handler, typename... Arguments>
+NewHandler makeHandler(Arguments&&... arguments) {
+    constexpr bool kIsHandler = std::derived_from<Handler, ChannelHandler>;
+    constexpr bool kCanMake = std::is_constructible_v<Handler, Arguments...>;
+    static_assert(kIsHandler, "A handler must derive publicly from ChannelHandler");
+    static_assert(!std::is_abstract_v<Handler>,
+                  "This handler is abstract: it lacks an override, such as channelRead0 or decode");
+    static_assert(kCanMake || std::is_abstract_v<Handler>,
+                  "This handler has no public constructor that takes these arguments");
+    if constexpr (kIsHandler && kCanMake) {
+        return std::make_shared<Handler>(std::forward<Arguments>(arguments)...);
+    } else {
+        return std::shared_ptr<ChannelHandler>{};
+    }
+}
+
 }  // namespace eddy::detail

@@ -11,7 +11,7 @@ public:
     void serve(OptionRequest& request) { request.serve(option::kAllowHalfClosure, allowed_); }
     bool isInputShutdown() const noexcept { return inputShutdown_; }
 
-    /// Call it after each pass that came to the end of the stream, or to an error.
+    /// Call it after each pass that came to the end of the stream.
     void closeOnRead(Transport& transport);
 
 private:

@@ -21,6 +21,10 @@ public:
         return PooledByteBufAllocator::instance();
     }
 
+    /// For a write that has failed: delivers what has arrived already, and then closes.
+    void closeAfterLastInput(const std::exception_ptr& cause);
+    bool hasWriteFailed() const noexcept { return writeFailed_; }
+
 private:
     void onReadable() final;
 
@@ -29,6 +33,7 @@ private:
 
     AdaptiveSize size_;
     HalfClosure halfClosure_;
+    bool writeFailed_ = false;
 };
 
 }  // namespace eddy::detail

@@ -19,18 +19,19 @@ namespace eddy::detail {
 /// Completing a promise runs listeners, which may write, flush or close in their turn.
 class ChannelOutboundBuffer : public Writer {
 public:
-    /// What an entry counts for besides its bytes, so that tiny writes reach the water mark too.
-    static constexpr std::size_t kEntryOverhead = 96;
-
-    /// And a write that is between threads.
-    static constexpr std::size_t kTaskOverhead = 32;
-
     explicit ChannelOutboundBuffer(Transport& transport) noexcept : pending_{transport} {}
 
     void write(Message&& message, const Promise<void>& promise) final;
 
     /// Marks everything so far as flushed.
-    void addFlush() noexcept { firstUnflushed_ = entries_.size(); }
+    void addFlush() noexcept {
+        if (!sealed_) {
+            firstUnflushed_ = entries_.size();
+        }
+    }
+
+    void flushNoMore() final { sealed_ = true; }
+    bool hasUnsent() const noexcept final;
 
     void whenSent(Task then) final;
     std::size_t flushedCount() const noexcept { return firstUnflushed_ - first_; }
@@ -50,6 +51,7 @@ public:
     void failAll(const std::exception_ptr& cause) final;
 
     PendingBytes& pending() noexcept { return pending_; }
+    bool isOutputShutdown() const noexcept final { return outputShutdown_; }
     bool isWritable() const noexcept final { return pending_.isWritable(); }
     std::size_t pendingBytes() const noexcept final { return pending_.total(); }
     void onWriteInTransit(std::size_t size) final { pending_.addInTransit(size + kTaskOverhead); }
@@ -66,7 +68,6 @@ protected:
 
     /// Call it once the socket's output has ended, and the kernel holds none of our buffers.
     void finishShutdown(const Promise<void>& promise);
-    bool isOutputShutdown() const noexcept { return outputShutdown_; }
 
 private:
     struct Entry {
@@ -85,6 +86,7 @@ private:
     std::vector<Entry> entries_;
     std::size_t first_ = 0;
     std::size_t firstUnflushed_ = 0;
+    bool sealed_ = false;
     bool outputShutdown_ = false;
 };
 

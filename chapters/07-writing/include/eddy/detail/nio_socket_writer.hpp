@@ -4,14 +4,14 @@
 
 #include <eddy/detail/channel_outbound_buffer.hpp>
 #include <eddy/detail/gather_limit.hpp>
-#include <eddy/detail/nio_transport.hpp>
+#include <eddy/detail/nio_byte_unsafe.hpp>
 
 namespace eddy::detail {
 
 /// Moves bytes from the outbound buffer to the socket, whenever that has room.
 class NioSocketWriter final : public ChannelOutboundBuffer {
 public:
-    explicit NioSocketWriter(NioTransport& transport) noexcept
+    explicit NioSocketWriter(NioByteUnsafe& transport) noexcept
         : ChannelOutboundBuffer{transport}, transport_{&transport} {}
 
     void flush() override;
@@ -19,6 +19,8 @@ public:
 
     /// Sends until nothing is left, the socket is full, or others should have a turn.
     void sendFlushed();
+
+    TimePoint lastMoved() const noexcept override { return lastMoved_; }
 
     void serve(OptionRequest& request);
 
@@ -32,7 +34,8 @@ private:
     bool inFlush_ = false;
     bool continuationQueued_ = false;
     int spinCount_ = 16;
-    NioTransport* transport_;
+    NioByteUnsafe* transport_;
+    TimePoint lastMoved_ = TimePoint::min();
     std::optional<GatherLimit> gatherLimit_;
 };
 

@@ -27,6 +27,16 @@ void rethrowIfAny(const std::exception_ptr& error);
 /// Fires each message in turn, and leaves `messages` empty.
 void fireEach(ChannelHandlerContext& ctx, std::vector<Message>& messages);
 
+/// What a MessageToMessageDecoder remembers of a pass. It may be sharable, so it keeps that in its
+/// context, and only while autoRead is off.
+void noteDecoded(ChannelHandlerContext& ctx, bool madeSome);
+void readIfNothingDecoded(ChannelHandlerContext& ctx);
+
+/// Writes each part. `promise` gets the first failure, or else succeeds with the last part. A
+/// failure that leaves the peer with only some of the parts resets the connection.
+void writeAsOne(ChannelHandlerContext& ctx, std::vector<Message>& parts,
+                const ChannelPromise& promise);
+
 /// These throw std::invalid_argument for a value that no decoder can work with.
 std::size_t checkedMaxFrameLength(std::size_t maximum);
 void requireLengthFieldWidth(std::size_t width);

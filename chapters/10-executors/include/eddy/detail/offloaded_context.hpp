@@ -31,10 +31,13 @@ private:
     static ChannelHandler& standIn();
 
     void unlink(ChannelHandlerContext* heir) override;
-    bool putOff(Task&& then) override;
+    bool isBusy() const noexcept override { return !backlog_.isEmpty(); }
+    void whenIdle(Task then) override { backlog_.whenEmpty(*this, std::move(then)); }
+    HandlerLocals* locals() override { return locals_ ? &*locals_ : nullptr; }
     void runWithoutExecutor(Task task);
 
     std::shared_ptr<ChannelHandler> callee_;
+    std::optional<HandlerLocals> locals_;  // the executor's, where all else here is the loop's
     const std::shared_ptr<SingleThreadEventExecutor> executor_;
     Backlog backlog_;
     std::vector<Task> owed_;  // callbacks that the executor has refused

@@ -11,8 +11,8 @@ namespace eddy::detail {
 /// one still goes to `exceptionCaught`.
 ChannelPromise unvoid(ChannelHandlerContext& ctx, const ChannelPromise& promise);
 
-/// How long ago the kernel last sent the peer a byte, if it still has some to send. Nothing for a
-/// channel with no socket, or when called from outside the channel's loop.
+/// How long ago the peer last took some of a backlog of output. Nothing if there has never been
+/// one, or when called from outside the channel's loop.
 std::optional<Duration> sinceOutputMoved(Channel& channel);
 
 }  // namespace eddy::detail
