@@ -119,9 +119,9 @@ TEST_CASE("a client may send 200,000 requests before it reads any reply") {
 
 TEST_CASE("a client that never reads is held up, and the server stays under 64 MiB") {
     const Server server{12};
-    RedisPeer{server.address()}.call({"SET", "k", pattern(100)});
+    RedisPeer{server.address()}.call({"SET", "k", pattern(4000)});
     Peer client{server.address()};
-    CHECK(client.sendUntilStalled(copiesOf("GET k\r\n", 10'000), 96 * kMiB, 200ms) < 96 * kMiB);
+    CHECK(client.sendUntilStalled(copiesOf("GET k\r\n", 10'000), 96 * kMiB, 500ms) < 96 * kMiB);
     CHECK(RedisPeer{server.address()}.call({"PING"}) == "+PONG\r\n");
     server.checkMemoryUnder(64 * kMiB);
 }

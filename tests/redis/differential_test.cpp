@@ -41,7 +41,7 @@ public:
         if (request.front() == "EXEC") {
             return replyToExec();
         }
-        const std::string reply = client_.reply();
+        std::string reply = client_.reply();
         if (reply == "+QUEUED\r\n") {
             queued_.push_back(request);
             return reply;

@@ -4,6 +4,7 @@
 
 #include <eddy/detail/messages.hpp>
 
+#include "process/files.hpp"
 #include "redis_peer.hpp"
 
 namespace eddy::testing {

@@ -1,10 +1,10 @@
 #include "redis_pipeline.hpp"
 
 #include <eddy/close_after_flush.hpp>
+#include <eddy/hold_while_unwritable.hpp>
 #include <eddy/write_options.hpp>
 
 #include "basic_handlers.hpp"
-#include "hold_while_unwritable.hpp"
 #include "limits.hpp"
 #include "request_decoder.hpp"
 #include "session.hpp"

@@ -18,7 +18,7 @@ void Session::handlerAdded(ChannelHandlerContext& ctx) {
 
 void Session::channelRead(ChannelHandlerContext& ctx, Message&& message) {
     // lab: begin channelRead
-    if (client_.quitting) {
+    if (client_.quitting || !ctx.channel().isOpen()) {  // a close lets go of all that was held
         return;
     }
     answer(message);

@@ -1,5 +1,7 @@
 #include "session.hpp"
 
+#include <eddy/hold_while_unwritable.hpp>
+
 #include "probe.hpp"
 #include "served.hpp"
 
@@ -80,6 +82,16 @@ TEST_SUITE_END();
 
 TEST_CASE_FIXTURE(SessionFixture, "the body of an HTTP request is not run") {
     channel.writeInbound(requestOf({"POST", "/", "HTTP/1.1"}), requestOf({"SET", "k", "v"}));
+    CHECK(store.withKeys([](const Keyspace& keys) { return keys.size(); }) == 0);
+}
+
+TEST_CASE("requests that are still held when the channel closes are not run") {
+    Store store{kMiB};
+    EmbeddedChannel channel{std::make_shared<HoldWhileUnwritable>(),
+                            std::make_shared<Session>(store)};
+    channel.setWritable(false);
+    channel.pipeline().fireChannelRead(requestOf({"SET", "k", "v"}));
+    channel.finish();
     CHECK(store.withKeys([](const Keyspace& keys) { return keys.size(); }) == 0);
 }
 
