@@ -49,22 +49,82 @@ std::vector<Page> allPages() {
     return pages;
 }
 
-std::optional<std::string> firstMismatch(const Lines& excerpt, const Lines& whole,
-                                         std::string_view gap) {
+Lines linkTargets(const Page& page) {
+    Lines targets;
+    for (const std::string& line : page.prose) {
+        for (std::size_t at = line.find("]("); at != std::string::npos; at = line.find("](", at)) {
+            at += 2;
+            targets.push_back(line.substr(at, line.find_first_of("#)", at) - at));
+        }
+    }
+    return targets;
+}
+
+Lines bareCode(const Lines& lines) {
+    Lines bare;
+    for (const std::string& line : lines) {
+        const std::string_view code = trimmed(line);
+        if (!code.empty() && !code.starts_with("// lab:")) {
+            bare.emplace_back(code);
+        }
+    }
+    return bare;
+}
+
+fs::path quotedFile(const Block& block) {
+    return kSourceRoot / block.lines.at(0).substr(std::string_view{"// "}.size());
+}
+
+Lines quotedCode(const Block& block) {
+    return bareCode({block.lines.begin() + 1, block.lines.end()});
+}
+
+std::vector<Lesson> allLessons() {
+    const std::vector<Page> pages = allPages();
+    std::vector<Lesson> lessons;
+    for (const Page& page : pages) {
+        const fs::path folder = page.path.parent_path();
+        if (folder.parent_path() == kSourceRoot / "chapters" && page.path.stem() == "README") {
+            Lesson& lesson = lessons.emplace_back(Lesson{folder, page});
+            std::ranges::copy_if(pages, std::back_inserter(lesson.parts), [&](const Page& other) {
+                return other.path.parent_path() == folder && other.path != page.path;
+            });
+        }
+    }
+    return lessons;
+}
+
+std::vector<std::size_t> placesOf(const Lines& excerpt, const Lines& whole, std::string_view gap) {
+    std::vector<std::size_t> places;
     auto from = whole.begin();
     for (auto first = excerpt.begin(); first != excerpt.end();) {
         const auto last = std::find(first, excerpt.end(), gap);
-        // Look for ever more of this run of lines, so as to name the one that spoils it.
-        for (auto end = first; end != last; ++end) {
-            from = std::search(from, whole.end(), first, end + 1);
-            if (from == whole.end()) {
-                return *end;
+        // Look for ever more of this run of lines, so as to stop at the one that spoils it.
+        auto end = first;
+        for (; end != last; ++end) {
+            const auto found = std::search(from, whole.end(), first, end + 1);
+            if (found == whole.end()) {
+                break;
             }
+            from = found;
         }
-        from += last - first;
-        first = last == excerpt.end() ? last : last + 1;
+        for (; first != end; ++first, ++from) {
+            places.push_back(static_cast<std::size_t>(from - whole.begin()));
+        }
+        if (end != last || last == excerpt.end()) {
+            break;
+        }
+        ++first;
     }
-    return std::nullopt;
+    return places;
+}
+
+std::optional<std::string> firstMismatch(const Lines& excerpt, const Lines& whole,
+                                         std::string_view gap) {
+    Lines lines = excerpt;
+    std::erase(lines, gap);
+    const std::size_t matched = placesOf(excerpt, whole, gap).size();
+    return matched == lines.size() ? std::nullopt : std::optional{lines[matched]};
 }
 
 }  // namespace eddy::testing

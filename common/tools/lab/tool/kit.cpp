@@ -49,7 +49,7 @@ bool holdsTaskTests(const Lab& lab, const std::string& source) {
 
 bool belongsInKit(const Lab& lab, const std::string& path, const std::string& text) {
     const bool ownChapter = path.starts_with(lab.folder);
-    if (path.ends_with(".md")) {
+    if (path.ends_with(".md") || path.ends_with(".svg")) {
         return ownChapter && lab.solutions;  // a lesson quotes its chapter's answers
     }
     if (contains(path, "/tests/") && path.ends_with(".cpp")) {
