@@ -2,6 +2,7 @@
 
 #include "../conformance/replay.hpp"
 #include "echo_pipeline.hpp"
+#include "served.hpp"
 
 namespace eddy::testing {
 namespace {
@@ -35,7 +36,8 @@ struct LateClose : Replay {
             end();
             trace.add("test returned");
         });
-        CHECK(peer().receiveAll() == "lent");
+        CHECK(peer().receive(4) == "lent");
+        CHECK(endingSeenBy(peer()) == "a reset");  // the close could not know that it would go
         trace.await("closeFuture");
     }
 

@@ -80,6 +80,14 @@ TEST_CASE_FIXTURE(BusyPoolFixture, "the pool bounds its connections and its wait
     CHECK_FALSE(hasNewConnection());
 }
 
+TEST_CASE_FIXTURE(BusyPoolFixture, "the gateway answers a client that has ended its stream") {
+    firstClient.shutdownOutput();
+    second.send("TWO\n");
+    CHECK(secondClient.receiveAll() == "TWO\n");  // so its one loop has seen the first one's end
+    first.send("ONE\n");
+    CHECK(firstClient.receiveAll() == "ONE\n");
+}
+
 TEST_CASE_FIXTURE(BusyPoolFixture, "a pooled connection that dies in use makes room for a waiter") {
     const std::vector<Peer> waiting = fillTheQueue();
     first.reset();

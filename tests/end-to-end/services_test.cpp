@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "served.hpp"
 #include "server.hpp"
 #include "support/dead_ends.hpp"
 
@@ -61,7 +62,7 @@ TEST_CASE("a flood at the chat drops the member that does not read, and stays un
     ChatPair pair{chat};
     pair.speaker.send(repeated("spam and more spam, with a side of spam\n", 32 * kMiB));
     pair.speaker.send(std::string(96 * kMiB, 'x'));  // a line that never ends
-    CHECK(pair.listener.receiveAll().size() < 32 * kMiB);
+    CHECK(endingSeenBy(pair.listener) == "a reset");
     chat.checkMemoryUnder(64 * kMiB);
     pair.speaker.close();
     chat.awaitNoConnections();

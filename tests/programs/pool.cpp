@@ -237,7 +237,7 @@ private:
             return;
         }
         pool_->use([request](const ChannelPtr& server) { return call(*server, request); })
-            .addListener([client = ctx.handle()](const eddy::Future<std::string>& done) {
+            .addListener([client = eddy::OwedReply{ctx}](const eddy::Future<std::string>& done) {
                 const std::string answer =
                     done.isSuccess() ? done.sync() : "ERROR " + eddy::describe(done.cause());
                 client->writeAndFlush(answer + '\n');
@@ -278,7 +278,9 @@ int main(int argc, char** argv) try {
                               .channel<eddy::NioServerSocketChannel>()
                               .childHandler([&clients, pool](eddy::Channel& child) {
                                   clients.add(child);
-                                  addLines(child.pipeline()).addLast<Gateway>(pool);
+                                  addLines(child.pipeline())
+                                      .addLast<Gateway>(pool)
+                                      .addLast<eddy::CloseAfterLastReply>();
                               })
                               .bind("127.0.0.1", 0)
                               .sync();

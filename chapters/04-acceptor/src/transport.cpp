@@ -128,7 +128,7 @@ void Transport::announceActive() {
 
 void Transport::close(const Promise<void>& promise, const std::exception_ptr& cause) {
     assert(inEventLoop());
-    if (isOpen() && (cause || owedReplies_ > 0 || writer().hasUnsent())) {
+    if (isOpen() && (cause || wouldCutReply())) {
         markCut();
         resetOnClose();  // an end of stream would tell the peer that it has had everything
     }
@@ -145,6 +145,11 @@ void Transport::close(const Promise<void>& promise, const std::exception_ptr& ca
     if (!closed_) {  // the kernel still has some of our buffers
         finishBeforeShutdown(*loop_, closeFuture());
     }
+}
+
+// A sealed writer has been given all that was meant to be sent.
+bool Transport::wouldCutReply() {
+    return writer().hasUnsent() || (owedReplies_ > 0 && !writer().isSealed());
 }
 
 void Transport::abort(const Promise<void>& promise) {

@@ -64,6 +64,9 @@ void EmbeddedWriter::requireOutput() const {
 
 void EmbeddedWriter::shutdownOutput(const Promise<void>& promise) {
     requireOutput();
+    if (hasUnsent()) {
+        transport_->markCut();
+    }
     outputShutdown_ = true;
     promise.trySuccess();
     failAll(std::make_exception_ptr(outputIsShutDown()));

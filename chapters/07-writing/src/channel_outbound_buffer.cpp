@@ -83,6 +83,9 @@ void ChannelOutboundBuffer::requireOutput() const {
 }
 
 void ChannelOutboundBuffer::finishShutdown(const Promise<void>& promise) {
+    if (hasUnsent()) {
+        pending_.transport().markCut();
+    }
     outputShutdown_ = true;
     promise.trySuccess();
     failAll(std::make_exception_ptr(outputIsShutDown()));

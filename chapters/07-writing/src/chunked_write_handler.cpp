@@ -16,6 +16,13 @@ WriteBufferWaterMark marksOf(ChannelHandlerContext& ctx) {
     return ctx.channel().option(option::kWriteBufferWaterMark);
 }
 
+/// What a write counts for while it waits. Nobody knows how large a stream is, or a message that
+/// has yet to be encoded, so one of those is enough to make the channel unwritable.
+std::size_t weightOf(ChannelHandlerContext& ctx, const Message& message) {
+    const bool hasSize = message.is<ByteBuf>() || message.is<std::string>();
+    return hasSize ? detail::sizeOf(message) + detail::Writer::kEntryOverhead : marksOf(ctx).high;
+}
+
 }  // namespace
 
 bool ChunkedInput::hasMore() {
@@ -46,12 +53,12 @@ void ChunkedWriteHandler::handlerRemoved(ChannelHandlerContext& ctx) {
 
 void ChunkedWriteHandler::write(ChannelHandlerContext& ctx, Message&& message,
                                 const ChannelPromise& promise) {
-    const bool isStream = message.is<ChunkedInput>();
-    if (owed_) {
-        const std::size_t counted = isStream ? marksOf(ctx).high : detail::sizeOf(message);
+    const bool isOpen = ctx.channel().isOpen();  // if not, the head fails the write at once
+    if (isOpen && owed_) {
+        const std::size_t counted = weightOf(ctx, message);
         waiting_.push_back({std::move(message), promise, counted});
         ctx.channel().unsafe().writer().onWriteInTransit(counted);
-    } else if (isStream) {
+    } else if (isOpen && message.is<ChunkedInput>()) {
         begin(ctx, {std::move(message), promise});
     } else {
         ctx.write(std::move(message), promise);

@@ -23,7 +23,7 @@ void NioSocketWriter::sendFlushed() {
     try {
         const bool wasFull = transport_->hasWriteInterest();
         doWrite();
-        if (wasFull || transport_->hasWriteInterest()) {
+        if (wasFull || isBackedUp()) {
             lastMoved_ = transport_->loop()->now();
         }
     } catch (...) {

@@ -45,6 +45,9 @@ TEST_CASE_FIXTURE(ChunkedFixture, "what waits behind a stream makes the channel 
     SUBCASE("bytes") {
         embedded.writeOutbound(bytesOf(pattern(40'000)));
     }
+    SUBCASE("a message whose size nobody knows") {
+        embedded.writeOutbound(std::vector<char>(kMiB));
+    }
     CHECK_FALSE(channel.isWritable());
     embedded.setPeerReading(true);
     CHECK(channel.isWritable());
@@ -105,6 +108,28 @@ TEST_CASE("however fast the reader, a pass makes only the low-water mark's worth
     served.peer.receive(std::size_t{200} * 16384);
     REQUIRE(outcomeOf(written) == "success");
     CHECK(chunksInPass.size() == 100);
+}
+
+TEST_CASE_FIXTURE(ChunkedFixture, "nothing waits behind a stream once the channel has closed") {
+    embedded.setPeerReading(false);
+    channel.write(patternStream(kMiB), channel.newPromise());
+    channel.abort();
+    CHECK(kindOf(channel.write(bytesOf("x"), channel.newPromise()).cause()) ==
+          "ClosedChannelException");
+    CHECK(kindOf(channel.write(patternStream(1), channel.newPromise()).cause()) ==
+          "ClosedChannelException");
+}
+
+TEST_CASE_FIXTURE(ChunkedFixture, "a stream after closeAfterFlush does not spoil its clean end") {
+    embedded.setPeerReading(false);
+    channel.write(bytesOf("last"));
+    closeAfterFlush(channel);
+    channel.write(patternStream(kMiB), watched("too late", channel));
+    embedded.runPendingTasks();
+    embedded.setPeerReading(true);
+    CHECK(sentBy(embedded) == "last");
+    CHECK(embedded.ending() == EmbeddedChannel::Ending::EndOfStream);
+    CHECK(events.take() == Lines{"too late ClosedChannelException"});
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 namespace eddy::ch09 {
 
 void addChat(Channel& child, ChatRoom& room, Delay patience) {
-    // What one pass reads is copied for every member, so each pass is one modest read.
+    // What one pass reads is written to every member, so each pass is one modest read.
     child.setOption(option::kRcvBufAllocator, RecvByteBufAllocator::adaptive(64, 1024, 8192));
     child.setOption(option::kWriteBufferWaterMark, {.low = 8192, .high = 16384});
     child.pipeline()
@@ -57,8 +57,7 @@ void ChatMember::channelWritabilityChanged(ChannelHandlerContext& ctx) {
         cancelEviction();
         room_->wakeSpeakers();
     } else if (!eviction_) {
-        eviction_ =
-            ctx.executor().schedule([handle = ctx.handle()] { handle->close(); }, patience_);
+        eviction_ = ctx.schedule([&ctx] { ctx.close(); }, patience_);
     }
 }
 
@@ -75,7 +74,6 @@ void ChatMember::exceptionCaught(ChannelHandlerContext& ctx, const std::exceptio
 }
 
 void ChatMember::channelInactive(ChannelHandlerContext& ctx) {
-    cancelEviction();
     if (unsaid_.isReadable()) {
         room_->say(ctx.channel(), std::exchange(unsaid_, {}));  // its last words cannot wait
     }

@@ -37,9 +37,10 @@ void ChatRoom::say(const Channel& speaker, const ByteBuf& lines) {
     std::unique_lock lock{mutex_};
     const Members listeners = members_;
     lock.unlock();  // a write runs handlers, which may call the room
+    ByteBuf shared = lines.copy();
     for (const auto& member : listeners) {
         if (member.get() != &speaker) {
-            member->writeAndFlush(lines.copy());
+            member->writeAndFlush(shared.slice());
         }
     }
 }

@@ -99,6 +99,18 @@ void startDraining(Channel& channel) {
     }
 }
 
+/// Until our own stream has ended there may be more to say, so the peer must see a failure.
+void cutDrainShort(Channel& channel) {
+    if (!channel.pipeline().get<LingeringClose>()) {
+        return;
+    }
+    if (channel.unsafe().writer().isOutputShutdown()) {
+        channel.unsafe().close();
+    } else {
+        channel.unsafe().abort();
+    }
+}
+
 void reportHowItEnded(const Channel& channel, const ChannelPromise& promise) {
     if (channel.unsafe().wasCut()) {
         promise.tryFailure(ClosedChannelException{"the peer may not have had every reply whole"});
@@ -147,16 +159,14 @@ ChannelFuture closeGracefully(Channel& channel, Delay timeout) {
 }
 
 ChannelFuture detail::closeAtOnce(Channel& channel) {
-    const ChannelFuture closed = channel.close();
     if (channel.isRegistered()) {
-        // A task, so that it comes after a graceful close that has yet to start.
-        channel.unsafe().invokeLater([&channel] {
-            if (channel.pipeline().get<LingeringClose>()) {
-                channel.unsafe().close();
-            }
-        });
+        if (channel.inEventLoop()) {
+            cutDrainShort(channel);
+        }
+        // A task too, so that it comes after a graceful close that has yet to start.
+        channel.unsafe().invokeLater([&channel] { cutDrainShort(channel); });
     }
-    return closed;
+    return channel.close();
 }
 
 }  // namespace eddy

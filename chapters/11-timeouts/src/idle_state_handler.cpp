@@ -40,15 +40,19 @@ void IdleStateHandler::channelActive(ChannelHandlerContext& ctx) {
 
 void IdleStateHandler::channelRead(ChannelHandlerContext& ctx, Message&& message) {
     reading_ = true;
-    lastRead_ = ctx.executor().now();  // here too, since a handler before us may end the next event
+    restartReaderTime(ctx);  // here too, since a handler before us may end the next event
     ctx.fireChannelRead(std::move(message));
 }
 
 void IdleStateHandler::channelReadComplete(ChannelHandlerContext& ctx) {
     if (std::exchange(reading_, false)) {
-        lastRead_ = ctx.executor().now();
+        restartReaderTime(ctx);
     }
     ctx.fireChannelReadComplete();
+}
+
+void IdleStateHandler::restartReaderTime(ChannelHandlerContext& ctx) {
+    lastRead_ = ctx.executor().now();
 }
 
 void IdleStateHandler::write(ChannelHandlerContext& ctx, Message&& message,

@@ -6,12 +6,16 @@
 namespace eddy {
 namespace {
 
-/// Whether the next move is ours. While output is backed up it is the peer's, whatever else holds.
+/// If so the next move is the peer's, whatever else holds.
+bool isBackedUp(Channel& channel) {
+    return channel.inEventLoop() && channel.unsafe().writer().isBackedUp();
+}
+
 bool peerWaitsForUs(Channel& channel) {
     const detail::Transport& transport = channel.unsafe();
     const bool unheard =
         transport.isReadingToTheEnd() || (!transport.isReading() && transport.unreadBytes() > 0);
-    return channel.pendingWriteBytes() == 0 && (unheard || detail::owesReply(channel));
+    return !isBackedUp(channel) && (unheard || detail::owesReply(channel));
 }
 
 bool hasReasonToBeSilent(Channel& channel, Delay period) {
@@ -29,9 +33,18 @@ void endForLateWrite(ChannelHandlerContext& ctx) {
 
 }  // namespace
 
+void ReadTimeoutHandler::write(ChannelHandlerContext& ctx, Message&& message,
+                               const ChannelPromise& promise) {
+    Channel& channel = ctx.channel();
+    if (channel.inEventLoop() && detail::owesReply(channel) && !isBackedUp(channel)) {
+        restartReaderTime(ctx);  // the peer was waiting for this, and its silence starts now
+    }
+    ctx.write(std::move(message), promise);
+}
+
 void ReadTimeoutHandler::channelIdle(ChannelHandlerContext& ctx, IdleStateEvent event) {
     // A reason that has gone since the last look may have gone only just now.
-    const bool hadReason = !event.first && hadReason_ && ctx.channel().pendingWriteBytes() == 0;
+    const bool hadReason = !event.first && hadReason_ && !isBackedUp(ctx.channel());
     hadReason_ = hasReasonToBeSilent(ctx.channel(), timeout_);
     if (!hadReason && !hadReason_) {
         detail::endForLimit(ctx, std::make_exception_ptr(ReadTimeoutException{}),

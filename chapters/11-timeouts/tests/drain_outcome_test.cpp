@@ -58,6 +58,24 @@ TEST_CASE_FIXTURE(OutcomeFixture,
     CHECK(embedded.ending() == Ending::Reset);
 }
 
+TEST_CASE_FIXTURE(OutcomeFixture, "a drain that is cut short before its last request resets") {
+    embedded.pipeline().addLast<KeepsEvents>();  // as an executor or a held request delays it
+    const Future<CloseResult> drained = drain();
+    group.close();
+    embedded.runPendingTasks();
+    CHECK(drained.sync().cutOff == 1);
+    CHECK(embedded.ending() == Ending::Reset);
+}
+
+TEST_CASE_FIXTURE(OutcomeFixture, "a drain counts a reply that shutdownOutput has cut") {
+    embedded.setPeerReading(false);
+    channel.writeAndFlush(bytesOf("reply"), channel.newPromise());
+    channel.shutdownOutput();
+    const Future<CloseResult> drained = drain();
+    embedded.peerEndsStream();
+    CHECK(drained.sync().cutOff == 1);
+}
+
 TEST_CASE_FIXTURE(OutcomeFixture, "a limit or a time-out ends a drain, and is reported once") {
     embedded.setPeerReading(false);
     std::string expected;

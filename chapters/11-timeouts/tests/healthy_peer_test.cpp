@@ -30,6 +30,35 @@ TEST_CASE_FIXTURE(HealthyFixture,
     CHECK_FALSE(channel.isOpen());
 }
 
+TEST_CASE_FIXTURE(HealthyFixture, "a peer has its whole time after a reply that came late") {
+    ctx->schedule([reply = OwedReply{*ctx}] { reply->writeAndFlush(bytesOf("late")); }, 9s);
+    embedded.advanceTimeBy(18s);
+    CHECK(channel.isOpen());
+    embedded.advanceTimeBy(1s);
+    CHECK_FALSE(channel.isOpen());
+}
+
+TEST_CASE_FIXTURE(HealthyFixture, "writes that nobody asked for do not excuse a silent peer") {
+    ctx->scheduleAtFixedRate([this] { ctx->writeAndFlush(bytesOf("beat")); }, 1s, 1s);
+    embedded.advanceTimeBy(10s);
+    CHECK_FALSE(channel.isOpen());
+}
+
+TEST_CASE_FIXTURE(HealthyFixture, "writes that we are keeping back are not the peer's fault") {
+    const OwedReply reply{*ctx};
+    reply->write(bytesOf("not flushed, like a reply that waits behind a stream"));
+    embedded.advanceTimeBy(1min);
+    CHECK(channel.isOpen());
+}
+
+TEST_CASE_FIXTURE(HealthyFixture, "a reply that never ends does not excuse a peer that is stuck") {
+    embedded.setPeerReading(false);
+    const OwedReply reply{*ctx};
+    ctx->scheduleAtFixedRate([this] { ctx->writeAndFlush(bytesOf("more")); }, 1s, 1s);
+    embedded.advanceTimeBy(10s);
+    CHECK(embedded.ending() == EmbeddedChannel::Ending::Reset);
+}
+
 TEST_CASE_FIXTURE(HealthyFixture,
                   "our own pause does not make a peer silent, or excuse one that is") {
     const ReadPause pause = channel.pauseReading();

@@ -1,4 +1,5 @@
 #include "served.hpp"
+#include "streams.hpp"
 
 namespace eddy::testing {
 namespace {
@@ -18,6 +19,20 @@ TEST_CASE("a write that finds too much waiting closes the channel, and says why"
     CHECK(isOpenAfterWriting(800));
     CHECK_FALSE(isOpenAfterWriting(1));
     log.await("WriteLimitException: more than 1000 bytes");
+}
+
+TEST_CASE_FIXTURE(ProbeFixture, "a write limit bounds what waits behind a stream") {
+    EmbeddedChannel embedded{std::make_shared<ChunkedWriteHandler>(),
+                             std::make_shared<WriteLimitHandler>(kMiB),
+                             lastProbe("P", "exceptionCaught")};
+    Channel& channel = embedded.channel();
+    embedded.setPeerReading(false);
+    channel.write(patternStream(kMiB), channel.newPromise());
+    for (int i = 0; i < 20; ++i) {
+        channel.write(bytesOf(pattern(kMiB / 16)), channel.newPromise());
+    }
+    CHECK(events.take() == Lines{"P exceptionCaught WriteLimitException"});
+    CHECK(embedded.ending() == EmbeddedChannel::Ending::Reset);
 }
 
 }  // namespace

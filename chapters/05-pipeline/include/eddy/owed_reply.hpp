@@ -12,7 +12,9 @@ namespace eddy {
 ///
 ///     ctx.schedule([reply = OwedReply{ctx}] { reply->writeAndFlush(...); }, 300ms);
 ///
-/// Make it in the callback. Any thread may then use it and release it, one at a time.
+/// Make it in the callback. Any thread may then use it and release it, one at a time. To end the
+/// connection after the reply, use `closeGracefully` or `closeAfterFlush`. A plain `close` while
+/// this is held is a reset, even from the last write's listener.
 class [[nodiscard]] OwedReply {
 public:
     /// Owes nothing.

@@ -45,8 +45,8 @@ private:
 /// A stream is an owed reply. Its promise succeeds when the kernel has the last chunk. If its
 /// function throws or a chunk cannot be written, the promise fails and the peer gets a reset.
 ///
-/// Later writes wait their turn, and count towards the water marks. A stream that waits counts as
-/// the whole high-water mark, so the channel is unwritable until that one has begun.
+/// Later writes wait their turn, and count towards the water marks. Anything but bytes or a string
+/// counts as the whole high-water mark, so the channel is unwritable until its turn has come.
 class ChunkedWriteHandler final : public ChannelHandler {
 public:
     void handlerAdded(ChannelHandlerContext& ctx) override;

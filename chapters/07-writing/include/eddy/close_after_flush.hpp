@@ -4,9 +4,9 @@
 
 namespace eddy {
 
-/// Closes `channel` once the kernel has taken what has been written so far, and every reply that is
-/// owed (see OwedReply). Later writes fail. It waits as long as the peer makes it; a plain `close`
-/// in the meantime still closes at once. Any thread.
+/// Closes `channel` once the kernel has taken what has been written so far, with any stream and any
+/// OwedReply. Later writes fail, so a request that no handler has seen yet gets no answer. It waits
+/// as long as the peer makes it; a plain `close` in the meantime still closes at once. Any thread.
 ///
 /// Input that has come by then is thrown away. If more comes, the kernel resets the connection, and
 /// drops what it has not sent. So for a peer that may still be sending, use `closeGracefully`.

@@ -53,6 +53,9 @@ protected:
     /// Passes `event` on as a user event.
     virtual void channelIdle(ChannelHandlerContext& ctx, IdleStateEvent event);
 
+    /// Counts this moment as a read.
+    void restartReaderTime(ChannelHandlerContext& ctx);
+
 private:
     struct Watch {
         IdleState state;

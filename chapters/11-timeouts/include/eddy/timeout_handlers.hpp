@@ -28,6 +28,9 @@ public:
     explicit ReadTimeoutHandler(Delay timeout)
         : IdleStateHandler{{.reader = timeout}}, timeout_{timeout} {}
 
+    void write(ChannelHandlerContext& ctx, Message&& message,
+               const ChannelPromise& promise) override;
+
 private:
     void channelIdle(ChannelHandlerContext& ctx, IdleStateEvent event) override;
 

@@ -18,7 +18,8 @@ public:
 /// would hold nothing back. At a write that finds more than `limit` bytes waiting, this fires a
 /// WriteLimitException and closes the channel. It is sharable.
 ///
-/// Writes on their way from other threads count, so set it well above your largest burst.
+/// Writes on their way from other threads count, so set it well above your largest burst. Add it
+/// after a ChunkedWriteHandler, or it will not see the writes that wait there.
 class WriteLimitHandler final : public ChannelHandler {
 public:
     explicit WriteLimitHandler(std::size_t limit) noexcept : limit_{limit} {}

@@ -150,6 +150,7 @@ private:
     void register0(const Promise<void>& promise);
     void requireFitToRegister() const;
     void failRegistration(const Promise<void>& promise, const std::exception_ptr& cause);
+    bool wouldCutReply();
     void finishClose(const Promise<void>& promise, const std::exception_ptr& cause);
     void markClosed();
     void announceEnd();

@@ -36,9 +36,13 @@ public:
 
     /// From now on a flush adds nothing to what will be sent.
     virtual void flushNoMore() {}
+    virtual bool isSealed() const noexcept { return false; }
 
     /// Whether a close at this moment would cut off bytes that were meant to be sent.
     virtual bool hasUnsent() const noexcept { return false; }
+
+    /// Whether something has been flushed that the kernel has had no room for.
+    virtual bool isBackedUp() const noexcept { return false; }
 
     /// When the peer last made room in a socket that had been full.
     virtual TimePoint lastMoved() const noexcept { return TimePoint::min(); }

@@ -72,6 +72,8 @@ public:
     void shutdownOutput(const Promise<void>& promise) override;
 
     bool hasUnsent() const noexcept override;
+    bool isSealed() const noexcept override { return sealed_; }
+    bool isBackedUp() const noexcept override { return flushed_ > 0; }
     bool isOutputShutdown() const noexcept override { return outputShutdown_; }
     bool isWritable() const noexcept override { return !blocked_ && !overMark_; }
     std::size_t pendingBytes() const noexcept override { return pending_; }

@@ -31,7 +31,9 @@ public:
     }
 
     void flushNoMore() final { sealed_ = true; }
+    bool isSealed() const noexcept final { return sealed_; }
     bool hasUnsent() const noexcept final;
+    bool isBackedUp() const noexcept final { return flushedCount() > 0; }
 
     void whenSent(Task then) final;
     std::size_t flushedCount() const noexcept { return firstUnflushed_ - first_; }
