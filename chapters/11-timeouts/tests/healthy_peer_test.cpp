@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(HealthyFixture, "writes that we are keeping back are not the p
 TEST_CASE_FIXTURE(HealthyFixture, "a reply that never ends does not excuse a peer that is stuck") {
     embedded.setPeerReading(false);
     const OwedReply reply{*ctx};
-    ctx->scheduleAtFixedRate([this] { ctx->writeAndFlush(bytesOf("more")); }, 1s, 1s);
+    ctx->scheduleAtFixedRate([this] { ctx->writeAndFlush(bytesOf("more")); }, 0s, 1s);
     embedded.advanceTimeBy(10s);
     CHECK(embedded.ending() == EmbeddedChannel::Ending::Reset);
 }
