@@ -16,6 +16,8 @@ void Message::throwMismatch(const std::type_info& expected) const {
 
 namespace eddy::detail {
 
+constexpr std::size_t kMostToQuote = 32;
+
 std::size_t sizeOf(const Message& message) {
     if (message.is<ByteBuf>()) {
         return message.as<ByteBuf>().readableBytes();
@@ -42,7 +44,6 @@ std::string quote(std::string_view bytes) {
 }
 
 std::string summarize(const Message& message) {
-    constexpr std::size_t kMostToQuote = 32;
     const auto show = [](std::string_view bytes) {
         return bytes.size() <= kMostToQuote ? quote(bytes) : std::to_string(bytes.size()) + "B";
     };
@@ -53,6 +54,16 @@ std::string summarize(const Message& message) {
         return "string " + show(message.as<std::string>());
     }
     return message.is<std::shared_ptr<Channel>>() ? "child" : typeName(message.type());
+}
+
+std::string excerptOf(const Message& message) {
+    constexpr std::size_t kLongestExcerpt = 96;
+    if (sizeOf(message) <= kMostToQuote) {
+        return {};
+    }
+    const std::string_view bytes =
+        message.is<ByteBuf>() ? message.as<ByteBuf>().view() : message.as<std::string>();
+    return quote(bytes.substr(0, kLongestExcerpt)) + (bytes.size() > kLongestExcerpt ? "..." : "");
 }
 
 void throwNotBytes(const Message& message) {

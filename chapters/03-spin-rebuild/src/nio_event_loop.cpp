@@ -44,7 +44,8 @@ void NioEventLoop::rebuildNow(const std::string& reason) {
     try {
         const std::size_t keys = detail::rebuild(selector(), doorbellKey());
         ++rebuilds_;
-        EDDY_TRACE("rebuild", {"keys", keys}, {"epollFd", selector().epoll().fd()});
+        EDDY_TRACE("rebuild", {"keys", keys}, {"epollFd", selector().epoll().fd()},
+                   {"because", reason});
         detail::log(LogLevel::Warning, name() + " rebuilt its selector because " + reason +
                                            "; keys moved: " + std::to_string(keys));
     } catch (const std::system_error& error) {

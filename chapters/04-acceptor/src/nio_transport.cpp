@@ -25,6 +25,7 @@ void NioTransport::doRegister() {
 SelectionKey NioTransport::useSocket(Socket socket) {
     key_.cancel();
     socket_.use(std::move(socket));
+    EDDY_TRACE("useSocket", {"channel", id()}, {"fd", socket_.fd()});
     doRegister();
     return key_;
 }

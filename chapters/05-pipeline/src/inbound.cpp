@@ -25,7 +25,7 @@ void ChannelInboundInvoker::fireChannelRead(Message&& message) {
     }
     ChannelHandlerContext& next = origin_->findContextInbound(Event::ChannelRead);
     EDDY_TRACE_SPAN("channelRead", {"channel", next.channel().id()}, {"handler", next.name()},
-                    {"message", detail::summarize(message)});
+                    {"message", detail::summarize(message)}, {"text", detail::excerptOf(message)});
     // lab: begin fireChannelRead
     try {
         next.receiver_->channelRead(next, std::move(message));

@@ -45,7 +45,7 @@ void ChannelHandlerContext::passWrite(Message&& message, const ChannelPromise& p
     }
     ChannelHandlerContext& prev = findContextOutbound(Event::Write);
     EDDY_TRACE_SPAN("write", {"channel", prev.channel().id()}, {"handler", prev.name()},
-                    {"message", detail::summarize(message)});
+                    {"message", detail::summarize(message)}, {"text", detail::excerptOf(message)});
     const bool outermost = !std::exchange(channel_->inWrite_, true);
     // lab: begin passWrite
     try {

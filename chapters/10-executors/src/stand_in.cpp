@@ -20,7 +20,7 @@ Call eventCall(Event event, Arguments... arguments) {
     return [event, ... kept = std::move(arguments)](ChannelHandler& handler,
                                                     ChannelHandlerContext& ctx) mutable {
         EDDY_TRACE_SPAN(nameOf(event), {"channel", ctx.channel().id()}, {"handler", ctx.name()},
-                        {"message", summarize(kept...)});
+                        {"message", summarize(kept...)}, {"text", excerptOf(kept...)});
         try {
             (handler.*Callback)(ctx, std::move(kept)...);
         } catch (...) {
@@ -34,7 +34,7 @@ Call operationCall(Event event, ChannelPromise promise, Arguments... arguments) 
     return [event, promise = std::move(promise), ... kept = std::move(arguments)](
                ChannelHandler& handler, ChannelHandlerContext& ctx) mutable {
         EDDY_TRACE_SPAN(nameOf(event), {"channel", ctx.channel().id()}, {"handler", ctx.name()},
-                        {"message", summarize(kept...)});
+                        {"message", summarize(kept...)}, {"text", excerptOf(kept...)});
         try {
             (handler.*Callback)(ctx, std::move(kept)..., promise);
         } catch (...) {

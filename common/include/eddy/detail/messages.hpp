@@ -30,6 +30,14 @@ inline std::string summarize() {
     return {};
 }
 
+/// For a trace: how a message begins, if it is too long for `summarize` to quote.
+std::string excerptOf(const Message& message);
+
+/// Only a message has an excerpt.
+std::string excerptOf(const auto&... /*others*/) {
+    return {};
+}
+
 [[noreturn]] void throwNotBytes(const Message& message);
 
 /// The buffer in a message that has reached a socket. Throws UnsupportedOperationException.
