@@ -78,13 +78,6 @@ TEST_CASE("a client that reads late still gets the reply before its QUIT") {
     served.peer.close();
 }
 
-TEST_SUITE_END();
-
-TEST_CASE_FIXTURE(SessionFixture, "the body of an HTTP request is not run") {
-    channel.writeInbound(requestOf({"POST", "/", "HTTP/1.1"}), requestOf({"SET", "k", "v"}));
-    CHECK(store.withKeys([](const Keyspace& keys) { return keys.size(); }) == 0);
-}
-
 TEST_CASE("requests that are still held when the channel closes are not run") {
     Store store{kMiB};
     EmbeddedChannel channel{std::make_shared<HoldWhileUnwritable>(),
@@ -92,6 +85,13 @@ TEST_CASE("requests that are still held when the channel closes are not run") {
     channel.setWritable(false);
     channel.pipeline().fireChannelRead(requestOf({"SET", "k", "v"}));
     channel.finish();
+    CHECK(store.withKeys([](const Keyspace& keys) { return keys.size(); }) == 0);
+}
+
+TEST_SUITE_END();
+
+TEST_CASE_FIXTURE(SessionFixture, "the body of an HTTP request is not run") {
+    channel.writeInbound(requestOf({"POST", "/", "HTTP/1.1"}), requestOf({"SET", "k", "v"}));
     CHECK(store.withKeys([](const Keyspace& keys) { return keys.size(); }) == 0);
 }
 
