@@ -10,12 +10,12 @@ JOBS ?= $(shell awk -v cores="$$(nproc)" '/^MemAvailable/ { n = int($$2 / 700000
 	print (n < 1 ? 1 : n > cores ? cores : n) }' /proc/meminfo 2>/dev/null || echo 2)
 
 chapters := $(notdir $(sort $(wildcard chapters/[0-9][0-9]-*)))
-core := $(wordlist 1,6,$(chapters))
+core := $(wordlist 2,7,$(chapters))
 
 # CH may be 3, 03 or 03-spin-rebuild.
 chapter := $(filter $(CH) $(CH)-% 0$(CH)-%,$(chapters))
 number := $(firstword $(subst -, ,$(chapter)))
-ifneq ($(filter-out $(if $(filter lab,$(MAKECMDGOALS)),0 00),$(CH)),)
+ifneq ($(CH),)
 ifneq ($(words $(chapter)),1)
 $(error There is no chapter '$(CH)'. The chapters are: $(chapters))
 endif

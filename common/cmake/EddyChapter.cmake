@@ -76,8 +76,10 @@ function(eddy_add_chapter directory)
 
     if(EXISTS "${directory}/src")
         eddy_add_layer(${layer} ${arg_ON_TOP_OF} "${directory}")
-    else()  # the capstone uses the library, and adds nothing to it
+    else()  # the first and last chapters are programs, and add nothing to the library
         add_library(${layer} INTERFACE)
+        get_target_property(headers ${arg_ON_TOP_OF} EDDY_PUBLIC_HEADERS)
+        set_target_properties(${layer} PROPERTIES EDDY_PUBLIC_HEADERS "${headers}")
         target_link_libraries(${layer} INTERFACE ${arg_ON_TOP_OF})
     endif()
     if(NOT EDDY_BUILD_DEMOS)

@@ -29,7 +29,7 @@ void checkOneLineFailure(const Command& command, const std::string& cause) {
 }
 
 TEST_CASE("each demo shows a problem and its cure on one screen, with no colour in a pipe") {
-    for (int chapter = 1; chapter <= kLastChapter; ++chapter) {
+    for (int chapter = 0; chapter <= kLastChapter; ++chapter) {
         const Process process{demo(chapter)};
         const std::optional<int> status = process.wait(4 * kPatience);
         const std::string output = process.output();
@@ -48,7 +48,7 @@ TEST_CASE("each demo shows a problem and its cure on one screen, with no colour 
 
 TEST_CASE("SIGINT and SIGTERM end each server with status 0") {
     const Socket target = Socket::listeningOn(loopback());
-    for (int chapter = 1; chapter <= kLastChapter; ++chapter) {
+    for (int chapter = 0; chapter <= kLastChapter; ++chapter) {
         for (const int signal : {SIGINT, SIGTERM}) {
             CAPTURE(chapter);
             Server server{chapter, requiredFlags(chapter, target)};
@@ -60,7 +60,7 @@ TEST_CASE("SIGINT and SIGTERM end each server with status 0") {
 
 TEST_CASE("a busy port gives one line that names it") {
     const Socket busy = Socket::listeningOn(loopback());
-    for (int chapter = 1; chapter <= kLastChapter; ++chapter) {
+    for (int chapter = 0; chapter <= kLastChapter; ++chapter) {
         Lines flags = requiredFlags(chapter, busy);
         flags.insert(flags.begin(),
                      {"serve", "--port", std::to_string(busy.localAddress().port())});

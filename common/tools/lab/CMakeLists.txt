@@ -44,6 +44,6 @@ if(EDDY_BUILD_TESTS)
     target_link_libraries(eddy_lab_runtime PRIVATE eddy_testing)
     set_target_properties(eddy_lab_runtime PROPERTIES UNITY_BUILD OFF)
 
-    eddy_add_layer(eddy_ch00 eddy_common "${CMAKE_CURRENT_SOURCE_DIR}/00-set-up")
-    eddy_add_tests(test-00 "${CMAKE_CURRENT_SOURCE_DIR}/00-set-up/tests" eddy_ch00)
+    eddy_add_layer(eddy_lab00 eddy_common "${CMAKE_CURRENT_SOURCE_DIR}/00-set-up")
+    eddy_add_tests(test-lab-00 "${CMAKE_CURRENT_SOURCE_DIR}/00-set-up/tests" eddy_lab00)
 endif()

@@ -34,6 +34,16 @@ std::string procPath(pid_t process, const char* entry) {
     return "/proc/" + std::to_string(process) + "/" + entry;
 }
 
+std::size_t statusField(pid_t process, const std::string& name) {
+    std::ifstream status{procPath(process, "status")};
+    for (std::string line; std::getline(status, line);) {
+        if (line.starts_with(name + ":")) {
+            return std::stoul(line.substr(name.size() + 1));
+        }
+    }
+    throw std::runtime_error{"no " + name + " in " + procPath(process, "status")};
+}
+
 }  // namespace
 
 Duration threadCpuTime() {
@@ -50,13 +60,14 @@ std::size_t heapInUse() {
 }
 
 std::size_t peakResidentBytes(pid_t process) {
-    std::ifstream status{procPath(process, "status")};
-    for (std::string line; std::getline(status, line);) {
-        if (line.starts_with("VmHWM:")) {
-            return std::stoul(line.substr(line.find(':') + 1)) * kKiB;
-        }
-    }
-    throw std::runtime_error{"no VmHWM in " + procPath(process, "status")};
+    return statusField(process, "VmHWM") * kKiB;
+}
+
+Footprint footprint() {
+    const pid_t self = ::getpid();
+    return {.threads = statusField(self, "Threads"),
+            .mapped = statusField(self, "VmSize") * kKiB,
+            .resident = statusField(self, "VmRSS") * kKiB};
 }
 
 std::size_t openDescriptors(pid_t process) {

@@ -21,6 +21,14 @@ std::size_t heapInUse();
 /// The most memory that a process has had resident, in bytes.
 std::size_t peakResidentBytes(pid_t process = ::getpid());
 
+/// What this process has now.
+struct Footprint {
+    std::size_t threads;
+    std::size_t mapped;    // bytes of address space
+    std::size_t resident;  // bytes of it that are in memory
+};
+Footprint footprint();
+
 std::size_t openDescriptors(pid_t process = ::getpid());
 
 /// Lets this process open as many descriptors as the system allows it. The usual start is 1,024.

@@ -32,7 +32,7 @@ std::string handout(const Lab& lab, bool hasLesson) {
     writeTitle(page, lab);
     if (hasLesson) {
         page << "Read [the lesson](" << lab.folder
-             << "/README.md) and stop before \"The code\", which has the answers.\n\n";
+             << "/README.md) and stop before \"The code\", which leads to the answers.\n\n";
     }
     page << R"(```sh
 make check     # how each task stands, and what to do next
