@@ -57,6 +57,7 @@ book: $(BUILD)/Makefile doxygen ## learners: Build the lessons, docs and signatu
 	@$(call build,--target $(chapters:%=ch%))
 	@python3 -B docs/book/stage.py "$(BUILD)/bin" "$(BUILD)/book-source"
 	@mkdocs build --config-file "$(BUILD)/book-source/mkdocs.yml" --site-dir ../book
+	@python3 -B docs/book/search_index.py "$(BUILD)/book"
 	@echo "The book starts at $$(realpath "$(BUILD)/book/index.html")"
 
 signatures: doxygen ## learners: Write the library's signatures as Markdown, with nothing to compile

@@ -54,6 +54,10 @@ endif()
 add_subdirectory(programs)
 add_dependencies(test-end-to-end rpc pubsub jobs downloads pool reconnect)
 
+add_executable(widget-oracle browser/widget_oracle.cpp)
+target_link_libraries(widget-oracle PRIVATE eddy_ch09_pieces eddy_json)
+set_target_properties(widget-oracle PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
 add_executable(traced-pipeline browser/traced_pipeline.cpp)
 target_link_libraries(traced-pipeline PRIVATE eddy::eddy eddy::trace)
 set_target_properties(traced-pipeline PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

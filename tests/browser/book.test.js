@@ -1,47 +1,39 @@
-// The book, as `make book` left it.
+// The book's pages, and the ways between them.
 
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
-import { after, test } from "node:test";
+import { join } from "node:path";
+import { test } from "node:test";
 
-import { build, withPage } from "./browser.js";
+import { withPage } from "./browser.js";
+import { courseFile, lessons, pages, root, site } from "./site.js";
 
-const site = join(build, "book");
-const types = new Map([
-  [".html", "text/html"],
-  [".css", "text/css"],
-  [".js", "text/javascript"],
-]);
+/** @type {Map<string, string>} */
+const texts = new Map();
 
-const server = createServer((request, response) => {
-  const file = join(site, new URL(request.url ?? "", "http://127.0.0.1").pathname);
-  response.writeHead(existsSync(file) ? 200 : 404, {
-    "content-type": types.get(extname(file)) ?? "application/octet-stream",
-  });
-  response.end(existsSync(file) ? readFileSync(file) : "");
-});
-await new Promise((listening) => server.listen(0, "127.0.0.1", () => listening(null)));
-after(() => server.close());
-const root = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/`;
+/** @param {string} file */
+function textOf(file) {
+  return texts.get(file) ?? texts.set(file, readFileSync(file, "utf8")).get(file) ?? "";
+}
 
-const pages = readdirSync(site, { recursive: true, encoding: "utf8" }).filter(
-  (name) => name.endsWith(".html") && !name.endsWith("timeline.html") && name !== "404.html",
-);
+/** The lines that a listing has to match. @param {string} code */
+function bare(code) {
+  return code
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line !== "" && line !== "// ..." && !line.startsWith("// lab:"));
+}
 
 test("every link leads to a file, and to a heading that is there", () => {
   assert.ok(pages.length > 15);
   for (const name of pages) {
-    for (const [, link] of readFileSync(join(site, name), "utf8").matchAll(
-      /<[^>]* (?:href|src)="([^"]*)"/g,
-    )) {
+    for (const [, link] of textOf(join(site, name)).matchAll(/<[^>]* (?:href|src)="([^"]*)"/g)) {
       const { origin, pathname, hash } = new URL(link, root + name);
       if (root.startsWith(origin)) {
         const target = join(site, pathname.endsWith("/") ? `${pathname}index.html` : pathname);
         assert.ok(existsSync(target), `${name} links to ${link}`);
         assert.ok(
-          !hash || readFileSync(target, "utf8").includes(`id="${hash.slice(1)}"`),
+          !hash || textOf(target).includes(`id="${hash.slice(1)}"`),
           `${name} links to ${link}`,
         );
       }
@@ -49,22 +41,93 @@ test("every link leads to a file, and to a heading that is there", () => {
   }
 });
 
-test("each lesson has highlighted code, folded answers and a timeline, with no network", async () => {
-  for (const name of pages.filter((path) => /^chapters\/[^/]*\/index.html$/.test(path))) {
-    await withPage(root + name, async (page) => {
-      assert.ok((await page.locator(".highlight .k").count()) > 0, name);
-      const lesson = new URL(`../../${name.replace("index.html", "README.md")}`, import.meta.url);
-      const blocks = readFileSync(lesson, "utf8").matchAll(/^```.*\n([^]*?)^```/gm);
+test("each page of a lesson has its code, its figures and its folded answers, with no network", () =>
+  withPage(`${root}index.html`, async (page) => {
+    assert.ok(lessons.length > 60);
+    for (const name of lessons) {
+      await page.goto(root + name);
+      const source = courseFile(name.replace("index.html", "README.md").replace(".html", ".md"));
       assert.deepEqual(
         await page.locator(".highlight code").allTextContents(),
-        Array.from(blocks, ([, code]) => code),
+        Array.from(
+          source.matchAll(/^```.*\n(?:\/\/ \S+\/\S+\n)?([^]*?)^```/gm),
+          ([, code]) => code,
+        ),
+        name,
       );
-      assert.ok((await page.locator("details > summary").count()) >= 3, name);
+      const folded = await page.locator("details:not([open]) > summary").count();
+      assert.equal(folded, source.match(/^<details/gm)?.length ?? 0, name);
+      const drawn = await page.evaluate(
+        () => [...document.images].filter(({ naturalWidth }) => naturalWidth > 0).length,
+      );
+      assert.equal(drawn, source.match(/^!\[/gm)?.length ?? 0, name);
+      assert.doesNotMatch(
+        await page.locator("article").innerText(),
+        /\]\([.\w]+\/|^\|.*\|$/m,
+        name,
+      );
+    }
+  }));
+
+test("every listing links to just its own lines", () =>
+  withPage(`${root}index.html`, async (page) => {
+    for (const name of lessons) {
+      await page.goto(root + name);
+      const listings = await page
+        .locator(".highlight:has(code .k, code .n, code .c1)")
+        .evaluateAll((blocks) =>
+          blocks.flatMap((block) => {
+            const link = block.previousElementSibling?.closest(".listing")?.querySelector("a");
+            return link ? [{ file: link.text, search: link.search, code: block.textContent }] : [];
+          }),
+        );
+      const source = courseFile(name.replace("index.html", "README.md").replace(".html", ".md"));
+      assert.equal(listings.length, source.match(/^```cpp/gm)?.length ?? 0, name);
+      for (const { file, search, code } of listings) {
+        const lines = courseFile(file).split("\n");
+        const quoted = [...search.matchAll(/(\d+)-(\d+)/g)].flatMap(([, first, last]) =>
+          lines.slice(Number(first) - 1, Number(last)),
+        );
+        assert.deepEqual(bare(quoted.join("\n")), bare(code), `${name}, ${file}`);
+      }
+    }
+  }));
+
+test("a listing's link opens its whole file, coloured, with those lines marked and in view", () =>
+  withPage(`${root}index.html`, async (page) => {
+    for (const suffix of [".cpp", ".hpp"]) {
+      await page.goto(`${root}chapters/07-writing/1-queue.html`);
+      const caption = page
+        .locator(".listing", { hasText: `channel_outbound_buffer${suffix}` })
+        .last();
+      const [file, code] = [await caption.innerText(), await caption.locator("+ div").innerText()];
+      await caption.getByRole("link").click();
+      await page.locator(".quoted").first().waitFor();
+      assert.equal(await page.textContent(".whole-file code"), courseFile(file));
+      assert.deepEqual(
+        bare((await page.locator(".quoted").allTextContents()).join("")),
+        bare(code),
+      );
+      assert.ok((await page.locator(".whole-file .k").count()) > 0);
+      const top = (await page.locator(".quoted").first().boundingBox())?.y ?? NaN;
+      assert.ok(top > 50 && top < 850, `${top}`);
+    }
+  }));
+
+test("each timeline's frame takes the height of what is in it", async () => {
+  const withTimelines = lessons.filter((name) => textOf(join(site, name)).includes("<iframe"));
+  assert.equal(withTimelines.length, 12);
+  for (const [number, name] of withTimelines.entries()) {
+    await withPage(root + name, async (page) => {
+      await page.setViewportSize({ width: number % 2 ? 390 : 1280, height: 900 });
       await page.locator("iframe").scrollIntoViewIfNeeded();
       await page
         .frameLocator("iframe")
         .getByText(/events on \d+ threads/)
         .waitFor();
+      await page
+        .frames()[1]
+        .waitForFunction(() => Math.abs(document.body.offsetHeight - innerHeight) <= 1);
     });
   }
 });
@@ -84,6 +147,7 @@ test("every public header has a page of signatures", () => {
 
 test("the navigation leads to signatures, with what is inherited and nothing internal", () =>
   withPage(`${root}index.html`, async (page) => {
+    await page.locator(".md-nav--primary label.md-nav__link", { hasText: "Signatures" }).click();
     await page.locator(".md-nav--primary a[href='signatures/index.html']").click();
     await page.locator("article").getByRole("link", { name: "Channel", exact: true }).click();
     await page.waitForURL(/signatures\/channel.html/);
@@ -101,10 +165,4 @@ test("the navigation leads to signatures, with what is inherited and nothing int
 
     await page.goto(`${root}signatures/byte_to_message_decoder.html`);
     assert.match(await page.locator("article").innerText(), /virtual void decode\(/);
-  }));
-
-test("the search finds a lesson", () =>
-  withPage(`${root}index.html`, async (page) => {
-    await page.locator(".md-search__input").pressSequentially("ghost", { delay: 50 });
-    await page.locator(".md-search-result__link[href*='03-spin-rebuild']").first().waitFor();
   }));

@@ -6,6 +6,7 @@ import { resolve } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 /** The build folder. */
@@ -46,4 +47,16 @@ export async function withPage(url, use) {
   } finally {
     await page.close();
   }
+}
+
+/** The text that has too little contrast for WCAG's level AA. @param {import("playwright-core").Page} page */
+export async function faintText(page) {
+  await page.evaluate(axe.source);
+  /** @type {axe.AxeResults} */
+  const { violations } = await page.evaluate(
+    "axe.run({ runOnly: ['color-contrast'], iframes: false })",
+  );
+  return violations.flatMap(({ nodes }) =>
+    nodes.map(({ html, any }) => `${html.slice(0, 80)}: ${any[0].message}`),
+  );
 }

@@ -2,83 +2,14 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { build, withPage } from "./browser.js";
-
-/**
- * @typedef {import("playwright-core").Page} Page
- * @typedef {{ph: string, name: string, tid: number, ts: number, args?: Record<string, string | number>}} Entry
- */
-
-const folder = mkdtempSync(join(tmpdir(), "eddy-"));
-after(() => rmSync(folder, { recursive: true }));
-
-const demos = readdirSync(join(build, "bin")).filter((name) => name.startsWith("ch"));
-
-/** @type {Map<string, string>} */
-const pages = new Map();
-
-/** Plays a demo once, and gives its page. @param {string} prefix */
-function pageOf(prefix) {
-  const demo = demos.find((name) => name.startsWith(prefix)) ?? prefix;
-  const file = join(folder, `${demo}.html`);
-  if (!pages.has(demo)) {
-    execFileSync(join(build, "bin", demo), ["--trace", file], {
-      timeout: 300_000,
-      stdio: "ignore",
-    });
-    pages.set(demo, pathToFileURL(file).href);
-  }
-  return pages.get(demo) ?? "";
-}
-
-/** The page's events in order of time, each with its thread's name. @param {Page} page */
-async function eventsOf(page) {
-  /** @type {Entry[]} */
-  const entries = JSON.parse((await page.textContent("#trace")) ?? "").traceEvents;
-  const names = new Map(
-    entries.filter(({ name }) => name === "thread_name").map(({ tid, args }) => [tid, args?.name]),
-  );
-  return entries
-    .filter(({ ph }) => ph === "X" || ph === "i")
-    .sort((a, b) => a.ts - b.ts)
-    .map((entry) => ({ ...entry, args: entry.args ?? {}, thread: names.get(entry.tid) }));
-}
-
-/** What the panel shows. @param {Page} page */
-async function shown(page) {
-  const panel = await page.evaluate(() => {
-    const texts = (/** @type {string} */ selector) =>
-      [...document.querySelectorAll(selector)].map((node) => node.textContent);
-    const [name, place, meaning] = texts("#event-name, #event-place, #event-meaning");
-    const [queued, budget, count] = texts("#state dd");
-    return {
-      name,
-      place,
-      meaning,
-      queued,
-      budget,
-      count,
-      pipeline: texts("#pipeline li"),
-      at: texts("#pipeline [aria-current]")[0],
-    };
-  });
-  const [, number, thread] = /^Event ([\d,]+), on (.*), at /.exec(panel.place) ?? [];
-  return { ...panel, index: Number(number.replaceAll(",", "")) - 1, thread };
-}
-
-/** The canvas, once it has been drawn. @param {Page} page */
-function picture(page) {
-  return page.evaluate(async () => {
-    await new Promise(requestAnimationFrame);
-    return document.querySelector("canvas")?.toDataURL();
-  });
-}
+import { collisions, drawn, watchPen } from "./pen.js";
+import { demos, eventsOf, folder, pageOf, pageWith, picture, shown } from "./timelines.js";
 
 for (const demo of demos) {
   test(`${demo}: each step shows the trace's next event, and every kind is explained`, () =>
@@ -98,16 +29,31 @@ for (const demo of demos) {
       const kinds = JSON.stringify([...new Set(events.map(({ name }) => name))]);
       assert.deepEqual(await page.evaluate(`${kinds}.filter((name) => !KINDS.has(name))`), []);
     }));
+
+  test(`${demo}: each sight has its event in view, and no labels collide, on a phone too`, () =>
+    withPage(pageOf(demo), async (page) => {
+      await watchPen(page);
+      for (const width of [1280, 390]) {
+        await page.setViewportSize({ width, height: 600 });
+        for (let index = (await page.locator("#sights option").count()) - 1; index > 0; --index) {
+          await page.selectOption("#sights", { index });
+          const { texts, outlined, height } = await drawn(page);
+          assert.ok(outlined >= 22 && outlined <= height - 18, `sight ${index} is at ${outlined}`);
+          assert.deepEqual(collisions(texts), []);
+          const names = texts.filter(({ isTitle }) => isTitle).map(({ text }) => text);
+          assert.equal(new Set(names).size, names.length, `${names}`);
+        }
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+      }
+    }));
 }
 
 test("chapter 02 opens on the pass with no budget, and says what was dropped", () =>
   withPage(pageOf("ch02"), async (page) => {
     const events = await eventsOf(page);
     const first = await shown(page);
-    assert.deepEqual(
-      [first.name, first.thread, first.budget],
-      ["tasks", "ioRatio-100", "no limit"],
-    );
+    assert.deepEqual([first.name, first.thread], ["tasks", "ioRatio-100"]);
+    assert.match(first.budget, /^[\d.]+ m?s used, with no limit$/);
     let length = events[first.index].args.queued;
     for (let step = 1; step <= 6; ++step) {
       await page.keyboard.press("Shift+ArrowRight");
@@ -140,7 +86,7 @@ test("a connection is followed from the boss to its worker, and a message along 
     const channel = events.find(({ args }) => args.handler === "gate")?.args.channel;
     await page.selectOption("#connections", String(channel));
     assert.equal(
-      await page.textContent("#journey"),
+      (await shown(page)).journey,
       `Channel ${channel}: accepted on boss-0, registered on worker-0, closed on worker-0.`,
     );
 
@@ -180,7 +126,8 @@ test("zooming and panning change the picture, and a click selects what is under 
     const box = await page.locator("canvas").boundingBox();
     assert.ok(box);
     // The silent client's wait: the first row of the last lane, late in the run.
-    const [x, y] = [box.x + box.width * 0.9, box.y + box.height - 4 - 18 * 2.5];
+    const lanes = await page.locator("#extent").evaluate(({ style }) => parseFloat(style.height));
+    const [x, y] = [box.x + box.width * 0.9, box.y + lanes - 4 - 18 * 2.5];
     await page.mouse.click(x, y);
     assert.deepEqual([(await shown(page)).name, (await shown(page)).thread], ["select", "server"]);
 
@@ -209,13 +156,7 @@ test("a handler's name and a message's bytes stay text", () => {
 
 test("a stored trace of format 1 opens whole in today's page", async () => {
   const stored = readFileSync(new URL("../stored/trace-1.json", import.meta.url), "utf8");
-  const file = join(folder, "stored.html");
-  const today = readFileSync(new URL(pageOf("ch05")), "utf8");
-  writeFileSync(
-    file,
-    today.replace(/(id="trace"[^>]*>).*?(<\/script>)/s, (_, open, close) => open + stored + close),
-  );
-  await withPage(pathToFileURL(file).href, async (page) => {
+  await withPage(pageWith("stored", stored), async (page) => {
     const events = await eventsOf(page);
     assert.equal(events.length, stored.match(/"ph":"[Xi]"/g)?.length);
     const panel = await shown(page);

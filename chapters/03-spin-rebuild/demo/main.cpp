@@ -26,10 +26,10 @@ void hauntALoop(std::size_t threshold) {
         passesOnOldEpoll += haunted != nullptr && haunted->rebuildCount() == 0 ? 1U : 0U;
         return defaultSelectStrategy(hasTasks);
     };
-    const detail::Owned<NioEventLoop> loop{
-        EventLoopOptions{.name = threshold > 0 ? "loop" : "no-rebuild",
-                         .rebuildThreshold = threshold,
-                         .selectStrategy = counting}};
+    const detail::Owned<NioEventLoop> loop{EventLoopOptions{
+        .name = threshold < detail::SpinDetector::kLeastThreshold ? "no-rebuild" : "loop",
+        .rebuildThreshold = threshold,
+        .selectStrategy = counting}};
     const auto epollNumber = [&loop] { return std::to_string(loop->selector().epoll().fd()); };
 
     Peer client{runOn(*loop, [&] { return ch01::startEchoServer(loop->selector(), loopback()); })};
@@ -64,7 +64,9 @@ void hauntALoop(std::size_t threshold) {
 void play(std::size_t threshold) {
     screen::problem("a ghost registration, with the rebuild turned off");
     hauntALoop(0);
-    screen::cure("a new epoll set after " + screen::count(threshold) + " empty wake-ups");
+    screen::cure(threshold < detail::SpinDetector::kLeastThreshold
+                     ? "none, since so low a threshold turns the rebuild off"
+                     : "a new epoll set after " + screen::count(threshold) + " empty wake-ups");
     hauntALoop(threshold);
 }
 

@@ -2,6 +2,7 @@
 
 #include <eddy/connect_options.hpp>
 #include <eddy/detail/connector.hpp>
+#include <eddy/detail/trace.hpp>
 
 namespace eddy::detail {
 
@@ -43,6 +44,7 @@ void Connector::connectTo(const std::string& host, std::uint16_t port) {
     begin();
     proceed([&] {
         failAt(deadline_, connected_, "look up \"" + host + "\"");
+        EDDY_TRACE("lookUp", {"channel", channel_->id()}, {"host", host});
         lookUp_ = resolveInBackground(channel_->eventLoop(), host, port);
         lookUp_->addListener([self = shared_from_this()](const Future<Addresses>& answer) {
             // It is done, so `sync` returns or throws at once.

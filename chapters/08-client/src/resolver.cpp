@@ -4,7 +4,6 @@
 
 #include <eddy/detail/resolver.hpp>
 #include <eddy/detail/thread.hpp>
-#include <eddy/detail/trace.hpp>
 
 namespace eddy::detail {
 namespace {
@@ -71,7 +70,6 @@ Resolver& resolver() {
 }  // namespace
 
 Future<Addresses> resolveInBackground(EventExecutor& loop, std::string host, std::uint16_t port) {
-    EDDY_TRACE("lookUp", {"host", host});
     const Promise<Addresses> answer{loop};
     answer.setCancellable(true);
     const std::uint64_t ticket = resolver().ask({std::move(host), port, answer});

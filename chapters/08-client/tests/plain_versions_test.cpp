@@ -2,6 +2,7 @@
 
 #include <poll.h>
 
+#include "basic_handlers.hpp"
 #include "client_fixture.hpp"
 #include "served.hpp"
 #include "support/dead_ends.hpp"
@@ -22,7 +23,7 @@ TEST_CASE("a plain connect takes a refusal for a connection") {
     CHECK_THROWS_AS(socket.write("hello"), std::system_error);  // now we find out
 }
 
-TEST_CASE_FIXTURE(SocketFolder, "a plain wait on a full Unix listener finds a connection to nobody") {
+TEST_CASE_FIXTURE(SocketFolder, "a plain wait on a full Unix listener finds a false connection") {
     Socket listener = Socket::open(AF_UNIX);
     listener.bind(abstractAddress());
     listener.listen(0);

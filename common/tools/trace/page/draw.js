@@ -12,20 +12,23 @@ const MOST_ROWS = 16;
 const MOST_ARROWS = 120;
 
 class Timeline {
-  /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {Model} model
-   */
-  constructor(canvas, model) {
-    this.canvas = canvas;
+  /** @param {Model} model */
+  constructor(model) {
+    // The canvas is only as tall as the scroller, and stays put while the lanes move under it.
+    const canvas = (this.canvas = /** @type {HTMLCanvasElement} */ (byId("timeline")));
+    this.scroller = byId("lanes");
     this.model = model;
     this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.style = getComputedStyle(canvas);
     this.width = 0;
     /** @type {Scene} */
-    this.scene = { range: { from: 0, to: 1 }, selected: undefined, followed: undefined };
+    this.scene = { range: { from: 0, to: model.length }, selected: undefined, followed: undefined };
     /** Where the rows of each lane that is shown begin. @type {Map<Lane, number>} */
     this.tops = new Map();
+    /** Where text has been written. @type {{x: number, y: number, width: number}[]} */
+    this.labels = [];
+    // Its height is settled now. If it changed with the zoom, it could slip from under the pointer.
+    this.scroller.style.height = `${Math.max(this.layOut(), 160)}px`;
   }
 
   /** @param {number} time */
@@ -56,10 +59,11 @@ class Timeline {
 
   /**
    * @param {number} x
-   * @param {number} y
+   * @param {number} canvasY
    */
-  stepAt(x, y) {
-    for (const [lane, top] of this.tops) {
+  stepAt(x, canvasY) {
+    const y = canvasY + this.scroller.scrollTop;
+    for (const [lane, top] of canvasY < AXIS_HEIGHT ? [] : this.tops) {
       const row = lane.rows[Math.floor((y - top) / ROW_HEIGHT)];
       if (row && y < top + this.rowsHeight(lane)) {
         const distance = (/** @type {Step} */ step) =>
@@ -74,13 +78,35 @@ class Timeline {
     return undefined;
   }
 
-  /** @param {Scene} scene */
-  draw(scene) {
-    this.scene = scene;
-    const height = this.layOut();
+  /** Scrolls to `step`, with its lane's title if there is room. @param {Step} step */
+  reveal(step) {
+    this.layOut();
+    const { scrollTop, clientHeight } = this.scroller;
+    const title = (this.tops.get(step.lane) ?? 0) - TITLE_HEIGHT - AXIS_HEIGHT;
+    const least = this.yOf(step) + 2 * ROW_HEIGHT - clientHeight;
+    if (title < scrollTop || least > scrollTop) {
+      this.scroller.scrollTop = Math.max(least, title - clientHeight / 4);
+    }
+  }
+
+  draw() {
+    this.layOut();
+    const { scrollTop, clientHeight: height } = this.scroller;
+    this.canvas.style.height = `${height}px`;
+    this.canvas.width = Math.round(this.width * devicePixelRatio);
+    this.canvas.height = Math.round(height * devicePixelRatio);
+    this.pen.scale(devicePixelRatio, devicePixelRatio);
+    this.pen.textBaseline = "middle";
+    this.labels = [];
     this.drawAxis(height);
+
+    this.pen.clip(new Path2D(`M0 ${AXIS_HEIGHT} H${this.width} V${height} H0 z`));
+    this.pen.translate(0, -scrollTop);
+    this.labels = [];
     for (const [lane, top] of this.tops) {
-      this.drawLane(lane, top);
+      if (top - TITLE_HEIGHT < scrollTop + height && top + this.heightOf(lane) > scrollTop) {
+        this.drawLane(lane, top);
+      }
     }
     this.drawArrows();
     this.drawSelection();
@@ -94,27 +120,24 @@ class Timeline {
     return Math.max(lane.rows.slice(0, MOST_ROWS).findLastIndex(showsAny) + 1, 1) * ROW_HEIGHT;
   }
 
-  /** Gives a place to each thread that was alive in the range, and returns the canvas's height. */
+  /** Without its title. @param {Lane} lane */
+  heightOf(lane) {
+    const ramp = lane.counts.length > 0 ? RAMP_HEIGHT : 0;
+    return this.rowsHeight(lane) + ramp + (lane.drops.length > 0 ? ROW_HEIGHT : 0) + 4;
+  }
+
+  /** Gives a place to each thread that was alive in the range, and returns the height of all. */
   layOut() {
     const { from, to } = this.scene.range;
     this.tops.clear();
     let y = AXIS_HEIGHT;
     for (const lane of this.model.lanes.filter(({ start, end }) => start <= to && end >= from)) {
-      if (y < 8000) {
-        // a canvas cannot be of any size
-        this.tops.set(lane, y + TITLE_HEIGHT);
-        y += TITLE_HEIGHT + this.rowsHeight(lane) + 4;
-        y += (lane.counts.length > 0 ? RAMP_HEIGHT : 0) + (lane.drops.length > 0 ? ROW_HEIGHT : 0);
-      }
+      this.tops.set(lane, y + TITLE_HEIGHT);
+      y += TITLE_HEIGHT + this.heightOf(lane);
     }
-    const height = Math.max(y, 120);
+    byId("extent").style.height = `${y}px`;
     this.width = this.canvas.clientWidth;
-    this.canvas.style.height = `${height}px`;
-    this.canvas.width = Math.round(this.width * devicePixelRatio);
-    this.canvas.height = Math.round(height * devicePixelRatio);
-    this.pen.scale(devicePixelRatio, devicePixelRatio);
-    this.pen.textBaseline = "middle";
-    return height;
+    return y;
   }
 
   /** Takes up one of the style sheet's colours. @param {string} name */
@@ -123,7 +146,7 @@ class Timeline {
   }
 
   /**
-   * Writes as much of `text` as fits in `room`.
+   * Writes as much of `text` as fits in `room`, or nothing if that would cover other text.
    * @param {string} text
    * @param {number} x
    * @param {number} y
@@ -131,8 +154,14 @@ class Timeline {
    */
   write(text, x, y, room = this.width - x, weight = "normal") {
     this.pen.font = `${weight} 12px system-ui, sans-serif`;
-    const fits = Math.floor((text.length * room) / this.pen.measureText(text).width);
-    if (fits >= Math.min(text.length, 4)) {
+    const whole = this.pen.measureText(text).width;
+    const fits = Math.floor((text.length * room) / whole);
+    const width = Math.min(whole, room);
+    const collides = this.labels.some(
+      (other) => Math.abs(other.y - y) < 13 && other.x < x + width && x < other.x + other.width,
+    );
+    if (fits >= Math.min(text.length, 4) && !collides) {
+      this.labels.push({ x, y, width });
       this.pen.fillText(fits >= text.length ? text : `${text.slice(0, fits - 2)}…`, x, y, room);
     }
   }
@@ -216,10 +245,10 @@ class Timeline {
     this.pen.fillRect(left, y, right - left - (right - left > 12 ? 1 : 0), ROW_HEIGHT - 1);
     this.pen.globalAlpha = 1;
     if (right - left > 28) {
-      const { handler, message, ops } = step.fields;
+      const { handler, message, text: start, ops } = step.fields;
       const plainInk = step.kind.colour === "sleep" ? "sleep-label" : "label";
       this.use(this.isAside(step) ? "faint" : plainInk);
-      const text = [step.name, handler, message, ops].filter(Boolean).join(" ");
+      const text = [step.name, handler, message, start, ops].filter(Boolean).join(" ");
       this.write(text, left + 3, y + ROW_HEIGHT / 2, right - left - 6);
     }
     this.pen.globalAlpha = 1;
@@ -271,28 +300,24 @@ class Timeline {
    * @param {number} y
    */
   drawRamp(lane, y) {
-    const top = Math.max(lane.counts[0].fields.threshold ?? 0, 1);
-    const scale = top >= 3 ? top : (lane.counts.at(-1)?.emptyWakeups ?? 1);
+    const threshold = lane.counts[0].fields.threshold ?? 0;
+    const counts = this.inView(lane.counts);
+    const scale = threshold >= LEAST_THRESHOLD ? threshold : (counts.at(-1)?.emptyWakeups ?? 1);
     const heights = new Map(
-      this.inView(lane.counts).map((step) => [Math.round(this.xOf(step.start)), step.emptyWakeups]),
+      counts.map((step) => [Math.round(this.xOf(step.start)), step.emptyWakeups ?? 0]),
     );
     this.use("alert");
     for (const [x, count] of heights) {
       const height = Math.max(1, Math.min(count / scale, 1) * (RAMP_HEIGHT - 4));
       this.pen.fillRect(x - 1, y + RAMP_HEIGHT - height, 2, height);
     }
-    const rebuild = this.inView(lane.rows[0]).find(({ name }) => name === "rebuild");
+    const rebuild = this.inView(lane.rows[0]).find(isRebuild);
     if (rebuild) {
-      this.write(
-        `← rebuild at ${rebuild.emptyWakeups}`,
-        this.xOf(rebuild.start) + 6,
-        y + 10,
-        140,
-        "bold",
-      );
+      const count = rebuild.emptyWakeups ? ` at ${formatCount(rebuild.emptyWakeups)}` : "";
+      this.write(`← rebuild${count}`, this.xOf(rebuild.start) + 6, y + 10, undefined, "bold");
     }
     this.use("faint");
-    this.write("empty wake-ups", 4, y + 10);
+    this.write("empty wake-ups", 4, y + 10, (counts.length > 0 ? this.width : 0) - 4);
   }
 
   /**

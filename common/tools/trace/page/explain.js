@@ -1,9 +1,12 @@
 // What each kind of event means, and how figures are written.
 "use strict";
-/* exported COLOURS, kindOf, formatTime, formatCount */
+/* exported COLOURS, LEAST_THRESHOLD, kindOf, formatTime, formatCount */
 
 /** @typedef {"sleep" | "io" | "task" | "handler" | "life" | "alert"} Colour */
 /** @typedef {{colour: Colour, chapter: number, meaning: string}} Kind */
+
+/** A lower one turns the rebuild off. */
+const LEAST_THRESHOLD = 3;
 
 /** @type {Map<Colour, string>} */
 const COLOURS = new Map([
@@ -71,6 +74,7 @@ const KIND_TABLE = [
     4,
     "The channel gets its key on this loop, which it then belongs to for life.",
   ],
+  ["useSocket", "life", 4, "The channel takes a new socket, or with fd -1 gives its socket up."],
   ["doBind", "life", 4, "The listener binds its address and starts to listen."],
   ["doBeginRead", "life", 4, "The channel asks for input, by adding to its key's interest."],
   ["pauseReading", "alert", 4, "Something holds the channel back, so it stops reading."],

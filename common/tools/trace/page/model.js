@@ -1,11 +1,12 @@
-// Turns a trace file into lanes, connections, and the state at each event. Times are nanoseconds.
+// Turns a trace file into lanes of events, and the arrows between them. Times are nanoseconds.
 "use strict";
 /* exported buildModel, firstIndex */
 
 /**
  * @typedef {{channel?: number, fd?: number, queue?: number, queued?: number, budgetNs?: number,
  *   count?: number, threshold?: number, handler?: string, after?: string, message?: string,
- *   name?: string, text?: string, from?: string, on?: string, ops?: string}} Fields
+ *   name?: string, text?: string, from?: string, on?: string, ops?: string, because?: string,
+ *   to?: string, host?: string}} Fields
  * @typedef {{ph: string, name: string, tid: number, ts: number, dur?: number, id?: number, args?: Fields}} Entry
  * @typedef {{tid: number, name: string, count: number, from: number, to: number}} Drop
  * @typedef {{traceEvents: Entry[], otherData: {format: number, program: string, limit: number,
@@ -25,18 +26,20 @@
  * @property {Step | null} parent
  * @property {number} index Its place among all the steps.
  * @property {number} channel Zero if it has none.
- * @property {number} queued The length of its thread's queue, or -1 if that has none.
- * @property {number} emptyWakeups
+ * @property {number | null} queued The length of its thread's queue, or -1 if that has none.
+ * @property {number | null} emptyWakeups Like `queued`, it is null if it was not recorded.
  * @property {string[] | null} pipeline
  */
 
 /**
  * @typedef {object} Lane
- * @property {string} name
+ * @property {string} name Its thread's, with a number if an earlier thread had the same.
+ * @property {Step[]} steps
  * @property {Step[][]} rows By depth.
  * @property {Step[]} counts Its empty wake-ups.
  * @property {Drop[]} drops
  * @property {number} queue The id of the queue that it serves, or zero.
+ * @property {Set<number>} feeds The queues that it has added to.
  * @property {number} start
  * @property {number} end
  */
@@ -101,11 +104,14 @@ function newStep(entry, lane, previous) {
 /** @param {Step} step */
 function addToLane(step) {
   const { lane } = step;
+  lane.steps.push(step);
   (lane.rows[step.depth] ??= []).push(step);
   lane.start = Math.min(lane.start, step.start);
   lane.end = Math.max(lane.end, step.end);
   if (step.name === "task") {
     lane.queue = step.fields.queue ?? 0;
+  } else if (step.name === "execute") {
+    lane.feeds.add(step.fields.queue ?? 0);
   } else if (step.name === "emptyWakeup") {
     lane.counts.push(step);
   }
@@ -117,18 +123,25 @@ function readLanes(trace) {
   const lanes = new Map();
   /** @type {Step[]} */
   const steps = [];
+  /** @type {string[]} */
+  const names = [];
   for (const entry of trace.traceEvents) {
     const lane = lanes.get(entry.tid);
     if (entry.ph === "M" && entry.name === "thread_name") {
       const drops = trace.otherData.dropped
         .filter((drop) => drop.tid === entry.tid)
         .map((drop) => ({ ...drop, from: toNanos(drop.from), to: toNanos(drop.to) }));
+      const name = entry.args?.name ?? "";
+      names.push(name);
+      const namesakes = names.filter((other) => other === name).length;
       lanes.set(entry.tid, {
-        name: entry.args?.name ?? "",
+        name: namesakes > 1 ? `${name} (${namesakes})` : name,
+        steps: [],
         rows: [],
         counts: [],
         drops,
         queue: 0,
+        feeds: new Set(),
         start: Math.min(...drops.map((drop) => drop.from)),
         end: Math.max(0, ...drops.map((drop) => drop.to)),
       });
@@ -164,82 +177,6 @@ function readArrows(trace, lanes, steps) {
   return arrows.sort((a, b) => a.from.start - b.from.start);
 }
 
-/** Gives each step the length of its queue and its count of empty wake-ups. @param {Step[]} steps */
-function followLoops(steps) {
-  /** @type {Map<number, number>} */
-  const lengths = new Map();
-  /** @type {Map<Lane, {count: number, thisPass: boolean}>} */
-  const spins = new Map();
-  for (const step of steps) {
-    const { queue, queued, count } = step.fields;
-    if (queued !== undefined) {
-      lengths.set(queue ?? step.lane.queue, queued);
-    }
-    step.queued = lengths.get(queue ?? step.lane.queue) ?? -1;
-
-    const spin = spins.get(step.lane) ?? { count: 0, thisPass: false };
-    if (step.name === "emptyWakeup") {
-      [spin.count, spin.thisPass] = [count ?? 0, true];
-    } else if (step.name === "select") {
-      [spin.count, spin.thisPass] = [spin.thisPass ? spin.count : 0, false];
-    } else if (step.name === "io" || step.name === "tasks") {
-      spin.count = 0;
-    }
-    step.emptyWakeups = spin.count;
-    spins.set(step.lane, step.name === "rebuild" ? { count: 0, thisPass: false } : spin);
-  }
-}
-
-/**
- * @param {string[]} names
- * @param {Step} step
- */
-function pipelineAfter(names, step) {
-  const { handler = "", after = "" } = step.fields;
-  if (step.name === "handlerAdded") {
-    // The handler before it may be one that is still waiting for its own handlerAdded.
-    const place = names.includes(after) ? names.indexOf(after) + 1 : names.length - 1;
-    return [...names.slice(0, place), handler, ...names.slice(place)];
-  }
-  const gone = step.name === "handlerRemoved" ? names.indexOf(handler, 1) : -1;
-  return gone < 0 ? names : names.filter((_, place) => place !== gone);
-}
-
-/** Gives each step its channel and that channel's pipeline. @param {Step[]} steps */
-function followChannels(steps) {
-  /** @type {Map<number, Connection>} */
-  const connections = new Map();
-  /** @type {Map<number, number>} */
-  const owners = new Map(); // by descriptor, since a key's events know no channel
-  /** @type {Map<number, string[]>} */
-  const pipelines = new Map();
-  for (const step of steps) {
-    const { channel, fd = -1, handler } = step.fields;
-    step.channel = channel ?? owners.get(fd) ?? 0;
-    if (step.name === "accepted") {
-      owners.set(fd, step.channel);
-    } else if (step.name === "interest" && step.parent?.name === "doClose") {
-      owners.delete(fd);
-    }
-    if ((step.name === "accepted" || step.name === "doConnect") && !connections.has(step.channel)) {
-      connections.set(step.channel, {
-        id: step.channel,
-        peer: step.fields.from ?? "outgoing",
-        steps: [],
-      });
-    }
-    connections.get(step.channel)?.steps.push(step);
-    if (handler !== undefined) {
-      pipelines.set(
-        step.channel,
-        pipelineAfter(pipelines.get(step.channel) ?? ["head", "tail"], step),
-      );
-    }
-    step.pipeline = pipelines.get(step.channel) ?? null;
-  }
-  return connections;
-}
-
 /**
  * @param {Trace} trace
  * @returns {Model}
@@ -247,7 +184,7 @@ function followChannels(steps) {
 function buildModel(trace) {
   const { lanes, steps } = readLanes(trace);
   steps.forEach((step, index) => (step.index = index));
-  followLoops(steps);
+  followLoops(steps, [...lanes.values()]);
   return {
     steps,
     lanes: [...lanes.values()],

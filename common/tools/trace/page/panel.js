@@ -1,6 +1,8 @@
 // The words beside the timeline. Whatever comes from the trace is set as text, never as markup.
 "use strict";
-/* exported byId, element, showStep, showJourney, showSummary */
+/* exported byId, element, showStep, showSummary */
+
+const NOT_RECORDED = "not recorded";
 
 /** @param {string} id */
 function byId(id) {
@@ -52,42 +54,74 @@ function enclosing(step, test) {
  * @returns {Term}
  */
 function budgetAt(step) {
-  const pass = enclosing(step, ({ name }) => name === "tasks");
-  const budget = pass?.fields.budgetNs;
-  if (!pass || budget === undefined) {
-    return ["Task budget", "not running tasks"];
+  const batch = enclosing(step, ({ name }) => name === "tasks");
+  const budget = batch?.fields.budgetNs;
+  if (!batch || budget === undefined) {
+    const isUnknown = hasDropped(step.lane, ["tasks"], step.start);
+    return ["Task budget", isUnknown ? NOT_RECORDED : "not running tasks"];
   }
-  const used = step.start - pass.start;
+  const used = step.end - batch.start;
   if (budget <= 0) {
-    return ["Task budget", budget < 0 ? "no limit" : "zero: up to 64 tasks"];
+    const limit = budget < 0 ? "with no limit" : "of zero, which allows 64 tasks";
+    return ["Task budget", `${formatTime(used)} used, ${limit}`];
   }
   return ["Task budget", `${formatTime(used)} used of ${formatTime(budget)}`, meter(used, budget)];
 }
 
 /**
  * @param {Step} step
- * @returns {Term[]}
+ * @returns {Term}
  */
-function stateAt(step) {
-  const isDropped = (/** @type {string} */ kind) =>
-    step.lane.drops.some(({ name, from }) => name === kind && from < step.start);
-  const threshold = step.lane.counts[0]?.fields.threshold ?? 0;
-  const count = formatCount(step.emptyWakeups);
-  const queued = step.queued < 0 ? "none on this thread" : formatCount(step.queued);
-  return [
-    [
-      "Tasks queued",
-      isDropped("task") && step.fields.queued === undefined ? "not recorded" : queued,
-    ],
-    budgetAt(step),
-    threshold >= 3
-      ? [
-          "Empty wake-ups",
-          `${count} of ${formatCount(threshold)}`,
-          meter(step.emptyWakeups, threshold),
-        ]
-      : ["Empty wake-ups", isDropped("emptyWakeup") ? "not recorded" : count],
-  ];
+function spinAt({ emptyWakeups: count, lane }) {
+  const threshold = lane.counts[0]?.fields.threshold ?? 0;
+  if (count === null || threshold < LEAST_THRESHOLD) {
+    return ["Empty wake-ups", count === null ? NOT_RECORDED : formatCount(count)];
+  }
+  const words = `${formatCount(count)} of ${formatCount(threshold)}`;
+  return ["Empty wake-ups", words, meter(count, threshold)];
+}
+
+/**
+ * @param {Step} step
+ * @returns {Term}
+ */
+function passAt(step) {
+  const pass = passOf(step);
+  if (!pass) {
+    return ["This pass", pass === null ? NOT_RECORDED : "none on this thread"];
+  }
+  const total = pass.io + pass.tasks;
+  if (total === 0) {
+    return ["This pass", "no I/O and no tasks"];
+  }
+  const percent = Math.round((100 * pass.io) / total);
+  const bar = Object.assign(element("span"), { className: "shares" });
+  bar.style.setProperty("--io-share", `${(100 * pass.io) / total}%`);
+  const io = `I/O ${formatTime(pass.io)} (${percent}%)`;
+  return ["This pass", `${io}, tasks ${formatTime(pass.tasks)} (${100 - percent}%)`, bar];
+}
+
+/**
+ * @param {Step} step
+ * @returns {Term}
+ */
+function queueAt({ queued }) {
+  if (queued === null) {
+    return ["Tasks queued", NOT_RECORDED];
+  }
+  return ["Tasks queued", queued < 0 ? "none on this thread" : formatCount(queued)];
+}
+
+/**
+ * A field whose name ends in "Ns" is a length of time, or -1 for none.
+ * @param {[string, string | number]} field
+ * @returns {Term}
+ */
+function termFor([key, value]) {
+  if (key.endsWith("Ns") && typeof value === "number") {
+    return [key.slice(0, -2), value < 0 ? "no limit" : formatTime(value)];
+  }
+  return [key, String(value)];
 }
 
 /** @param {Step} step */
@@ -106,20 +140,21 @@ function showPipeline(step) {
   byId("pipeline").replaceChildren(...nodes);
 }
 
-/** @param {Step} step */
-function showStep(step) {
+/**
+ * @param {Step} step
+ * @param {Model} model
+ */
+function showStep(step, model) {
   const length = step.isSpan ? `, for ${formatTime(step.end - step.start)}` : "";
   byId("event-name").textContent = step.name;
   byId("event-place").textContent =
     `Event ${formatCount(step.index + 1)}, on ${step.lane.name}, at ${(step.start / 1e6).toFixed(3)} ms${length}`;
   byId("event-meaning").textContent = step.kind.meaning;
   byId("event-chapter").textContent = chapterOf(step.kind);
-  showTerms(
-    "event-fields",
-    Object.entries(step.fields).map(([key, value]) => [key, String(value)]),
-  );
-  showTerms("state", stateAt(step));
+  showTerms("event-fields", Object.entries(step.fields).map(termFor));
+  showTerms("state", [queueAt(step), budgetAt(step), spinAt(step), passAt(step)]);
   showPipeline(step);
+  showJourney(model.connections.get(step.channel));
 }
 
 /** @param {Connection | undefined} connection */

@@ -1,6 +1,6 @@
 // The parts of a run that are worth seeing. The page opens on the first that it finds.
 "use strict";
-/* exported findSights, rangeOf */
+/* exported findSights, isRebuild, outermost, rangeOf */
 
 /**
  * @typedef {{from: number, to: number}} TimeRange
@@ -43,19 +43,48 @@ function sightAround(title, caption, step, last = step) {
 
 /** @type {Finder} */
 function findRebuild(steps) {
-  const step = steps.find(({ name }) => name === "rebuild");
-  if (!step || step.emptyWakeups === 0) {
+  const step = steps.find(({ name, emptyWakeups }) => name === "rebuild" && emptyWakeups !== 0);
+  const climb = step?.lane.counts.findLast(
+    ({ start, emptyWakeups }) => start <= step.start && emptyWakeups === 1,
+  );
+  if (!step || !climb) {
     return undefined;
   }
-  const last = firstIndex(step.lane.counts, ({ start }) => start > step.start);
-  const { start } = step.lane.counts[Math.max(0, last - step.emptyWakeups)];
+  const when = step.emptyWakeups === null ? "In the end" : `At ${formatCount(step.emptyWakeups)}`;
+  const isCut = hasDropped(step.lane, ["emptyWakeup"], step.start);
   return {
     title: "The rebuild",
-    caption: `The red ramp is the count of empty wake-ups. At ${formatCount(step.emptyWakeups)} the loop rebuilds its selector, and the spin gives way to one long sleep.`,
-    range: rangeOf(start, step.start + (step.start - start) * 0.6),
+    caption: `The red ramp is the count of empty wake-ups${isCut ? ", as far as it was recorded" : ""}. ${when} the loop rebuilds its selector.`,
+    range: rangeOf(climb.start, step.start + (step.start - climb.start) * 0.6),
     step,
     follow: 0,
   };
+}
+
+/** @type {Finder} */
+function findSpin(steps) {
+  const step = steps.find(
+    ({ name, fields, lane }) =>
+      name === "emptyWakeup" && fields.count === 20 && !lane.steps.some(isRebuild),
+  );
+  const isOff = (step?.fields.threshold ?? 0) < LEAST_THRESHOLD;
+  return (
+    step && {
+      title: "The spin",
+      caption: `Each select returns at once, with nothing to do. ${isOff ? "The rebuild is turned off" : "The count never reaches the threshold"}, so nothing ends it.`,
+      range: rangeOf(
+        step.lane.counts[0].start,
+        step.start + (step.start - step.lane.counts[0].start),
+      ),
+      step,
+      follow: 0,
+    }
+  );
+}
+
+/** @param {Step} step */
+function isRebuild({ name }) {
+  return name === "rebuild";
 }
 
 /** @type {Finder} */
@@ -66,7 +95,7 @@ function findStarvation(_, model) {
   return (
     step && {
       title: "Starved I/O",
-      caption: `Orange is I/O and blue is tasks. With no budget, ${step.lane.name} runs tasks for ${formatTime(step.end - step.start)} on end, and does no I/O meanwhile. A loop with a budget takes turns.`,
+      caption: `Blue is I/O and amber is tasks. With no budget, ${step.lane.name} runs tasks for ${formatTime(step.end - step.start)} on end, and does no I/O meanwhile. A loop with a budget takes turns.`,
       range: rangeOf(step.start, model.length),
       step,
       follow: 0,
@@ -192,6 +221,7 @@ function findSights(model) {
   const steps = model.steps.slice(cure?.index ?? 0);
   const finders = [
     findRebuild,
+    findSpin,
     findStarvation,
     findOffload,
     findConnect,

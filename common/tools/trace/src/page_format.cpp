@@ -12,9 +12,12 @@ EDDY_EMBED(eddyPageIndex, "index.html");
 EDDY_EMBED(eddyPageStyle, "style.css");
 EDDY_EMBED(eddyPageExplain, "explain.js");
 EDDY_EMBED(eddyPageModel, "model.js");
+EDDY_EMBED(eddyPageLoops, "loops.js");
+EDDY_EMBED(eddyPageChannels, "channels.js");
 EDDY_EMBED(eddyPageSights, "sights.js");
 EDDY_EMBED(eddyPageDraw, "draw.js");
 EDDY_EMBED(eddyPagePanel, "panel.js");
+EDDY_EMBED(eddyPageViewer, "viewer.js");
 EDDY_EMBED(eddyPageApp, "app.js");
 // NOLINTEND(modernize-avoid-c-arrays, bugprone-macro-parentheses)
 
@@ -32,9 +35,12 @@ std::string toPage(const std::string& json) {
         "<style>\n" + std::string{eddyPageStyle} + "</style>");
     putScript("explain.js", eddyPageExplain);
     putScript("model.js", eddyPageModel);
+    putScript("loops.js", eddyPageLoops);
+    putScript("channels.js", eddyPageChannels);
     putScript("sights.js", eddyPageSights);
     putScript("draw.js", eddyPageDraw);
     putScript("panel.js", eddyPagePanel);
+    putScript("viewer.js", eddyPageViewer);
     putScript("app.js", eddyPageApp);
     put("\"the trace\"", json);  // last, so that nothing in it is taken for a tag
     return page;

@@ -9,15 +9,15 @@ namespace eddy::detail {
 /// Counts the passes in a row that woke for no reason and did nothing.
 class SpinDetector {
 public:
-    /// A threshold below 3 turns it off: one or two empty wake-ups in a row are normal.
+    /// A lower threshold turns it off: one or two empty wake-ups in a row are normal.
+    static constexpr std::size_t kLeastThreshold = 3;
+
     explicit SpinDetector(std::size_t threshold) noexcept : threshold_{threshold} {}
 
     /// Notes one pass. True for the pass that reaches the threshold; the count then starts again.
     bool isSpinning(const Wakeup& wakeup, bool ranTasks) noexcept;
 
 private:
-    static constexpr std::size_t kLeastThreshold = 3;
-
     std::size_t threshold_;
     std::size_t emptyWakeups_ = 0;
 };
