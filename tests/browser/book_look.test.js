@@ -65,7 +65,7 @@ test("at 390 px, no page is wider than the screen", () =>
   }));
 
 test("no figure's words leave its paper, or cover each other", () =>
-  withPage(`${root}index.html`, async (page) => {
+  withPage("about:blank", async (page) => {
     const figures = readdirSync(join(site, "chapters"), {
       recursive: true,
       encoding: "utf8",

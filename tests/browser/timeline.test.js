@@ -87,7 +87,7 @@ test("a connection is followed from the boss to its worker, and a message along 
     await page.selectOption("#connections", String(channel));
     assert.equal(
       (await shown(page)).journey,
-      `Channel ${channel}: accepted on boss-0, registered on worker-0, closed on worker-0.`,
+      `Channel ${channel}: accepted on boss-0 (2), registered on worker-0 (2), closed on worker-0 (2).`,
     );
 
     const seen = [await shown(page)];

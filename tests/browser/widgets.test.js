@@ -92,7 +92,7 @@ test("in every order, the pipeline widget's message goes where a real one does",
       }
       await page.locator("#pipeline [type=checkbox]").setChecked(fromTail);
 
-      const hops = real[i].filter(({ event }) => event !== "send");
+      const hops = real[i].filter(({ event, message }) => event !== "send" && message !== "child");
       assert.deepEqual(
         await results(page, "visit"),
         hops.map(
@@ -102,9 +102,7 @@ test("in every order, the pipeline widget's message goes where a real one does",
         JSON.stringify(settings[i]),
       );
       const [outcome] = await results(page, "outcome");
-      assert.equal(
-        outcome === `The peer gets ${hops.at(-1)?.message}.`,
-        hops.length < real[i].length,
-      );
+      const wasSent = real[i].some(({ event }) => event === "send");
+      assert.equal(outcome === `The peer gets ${hops.at(-1)?.message}.`, wasSent);
     }
   }));

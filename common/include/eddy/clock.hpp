@@ -47,13 +47,6 @@ public:
     static std::shared_ptr<const Clock> steady();
 };
 
-inline std::shared_ptr<const Clock> Clock::steady() {
-    struct Steady final : Clock {
-        TimePoint now() const noexcept override { return std::chrono::steady_clock::now(); }
-    };
-    return std::make_shared<Steady>();
-}
-
 /// A clock for tests, which moves only when told to. Any thread.
 ///
 /// Advancing it wakes nobody: a sleeping loop sees the new time at its next task or event.
