@@ -25,6 +25,15 @@ test("the scheme follows the system's, until the reader picks one", () =>
     assert.equal(await schemeOf(page), "slate");
   }));
 
+test("a timeline takes the scheme that the reader has picked", () =>
+  withPage(`${root}chapters/03-spin-rebuild/index.html`, async (page) => {
+    await page.selectOption("#scheme", "dark");
+    await page.locator("iframe").scrollIntoViewIfNeeded();
+    await page.frameLocator("iframe").locator("html.dark").waitFor();
+    await page.selectOption("#scheme", "light");
+    await page.frameLocator("iframe").locator("html:not(.dark)").waitFor();
+  }));
+
 for (const scheme of ["light", "dark"]) {
   test(`in the ${scheme} scheme, every kind of page has enough contrast`, () =>
     withPage(`${root}index.html`, async (page) => {

@@ -141,5 +141,6 @@ test("the page has enough contrast, light and dark", () =>
   withPage(pageOf("ch05"), async (page) => {
     assert.deepEqual(await faintText(page), []);
     await page.emulateMedia({ colorScheme: "dark" });
+    await page.locator("html.dark").waitFor();
     assert.deepEqual(await faintText(page), []);
   }));

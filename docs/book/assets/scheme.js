@@ -7,9 +7,10 @@
   const apply = () => {
     const isDark = menu.value === "auto" ? system.matches : menu.value === "dark";
     document.body.dataset.mdColorScheme = isDark ? "slate" : "default";
-    // Figures and timelines are documents of their own, and follow this.
-    document.documentElement.style.colorScheme = isDark ? "dark" : "light";
+    document.documentElement.style.colorScheme = isDark ? "dark" : "light"; // figures follow this
+    document.querySelector("iframe")?.contentWindow?.postMessage({ isDark }, "*");
   };
+  document.addEventListener("load", apply, { capture: true }); // a frame has to be there to hear
   system.onchange = apply;
   menu.onchange = () => {
     apply();

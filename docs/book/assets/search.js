@@ -61,14 +61,14 @@ function showResult({ section: { url, page, heading, prose, code }, pattern }) {
 
   const text = [prose, code].find((part) => matchesIn(pattern, part).length > 0) ?? prose;
   const { index = 0, 0: found = "" } = matchesIn(pattern, text)[0] ?? {};
-  const [from, end] = [Math.max(0, index - 70), index + found.length];
+  const [from, end] = [text.lastIndexOf(" ", index - 70) + 1, index + found.length];
   const excerpt = document.createElement("p");
   const mark = Object.assign(document.createElement("mark"), { textContent: found });
   excerpt.append(
     from > 0 ? "…" : "",
     text.slice(from, index),
     mark,
-    text.slice(end, end + 120),
+    text.slice(end, end + 120).replace(/ \S*$/, ""),
     "…",
   );
 

@@ -118,6 +118,25 @@ function wirePointer(viewer) {
   };
 }
 
+/** The system's scheme, or that of the page whose frame this is in. @param {Viewer} viewer */
+function wireScheme(viewer) {
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  /** @type {boolean | undefined} */
+  let parentIsDark;
+  const apply = () => {
+    document.documentElement.classList.toggle("dark", parentIsDark ?? system.matches);
+    viewer.redraw();
+  };
+  system.onchange = apply;
+  addEventListener("message", ({ source, data }) => {
+    if (source === parent && typeof data.isDark === "boolean") {
+      parentIsDark = data.isDark;
+      apply();
+    }
+  });
+  apply();
+}
+
 function main() {
   document.body.classList.toggle("embedded", IS_EMBEDDED);
   const trace = /** @type {Trace} */ (JSON.parse(byId("trace").textContent));
@@ -127,7 +146,7 @@ function main() {
   wireKeys(viewer);
   wireSearch(viewer);
   wirePointer(viewer);
-  matchMedia("(prefers-color-scheme: dark)").onchange = () => viewer.redraw();
+  wireScheme(viewer);
   new ResizeObserver(() => {
     viewer.redraw();
     parent.postMessage({ timelineHeight: document.body.offsetHeight }, "*"); // for a frame to fit

@@ -75,7 +75,7 @@
 
   startWidget(
     "pipeline",
-    'The peer sends "hi". Move one handler so that it hears nothing, and then mend that without moving any.',
+    'The peer sends "hi". Move one handler so that the write fails. Then mend that, without moving any.',
     [
       make("div", { class: "end" }, "head"),
       list,
