@@ -1,6 +1,6 @@
 // A line `get N` is answered with N bytes, made as the client takes them. `ping` is answered `pong`
-// a moment later. No client can fill its memory or stay for ever, and SIGTERM drains the
-// connections.
+// a moment later. No client can fill its memory, a silent or stuck one is closed, and SIGTERM
+// drains the connections.
 
 #include <algorithm>
 #include <charconv>

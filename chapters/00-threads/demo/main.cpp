@@ -64,6 +64,7 @@ void showPrice(std::size_t clients) {
     const ThreadedServer server{loopback(), kNoLimit};
     const Footprint before = footprint();
     std::vector<Peer> crowd;
+    crowd.reserve(clients);
     for (std::size_t i = 0; i < clients; ++i) {
         crowd.emplace_back(server.address());
     }

@@ -144,12 +144,13 @@ void ChannelPipeline::destroy() {
         removeNode(node);
     }
     // Handlers and attributes may hold shares of this channel, and then it would never be freed.
-    channel().unsafe().invokeLater([this, all = std::move(all)] {
+    auto& attributes = channel().attributes_;
+    channel().unsafe().invokeLater([this, &attributes, all = std::move(all)] {
         for (const Node& node : std::views::reverse(all)) {
             node->handler_ = nullptr;
             node->prev_ = Node{&head_};  // or the last would own all the others, in a chain
         }
-        channel().attributes_.clear();
+        attributes.clear();
     });
 }
 

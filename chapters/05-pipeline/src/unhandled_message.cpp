@@ -11,7 +11,7 @@
 namespace eddy {
 namespace {
 
-/// True once for each type. A server that discards its input on purpose asks for every message.
+/// True once for each type. It must be cheap: a server may discard every message on purpose.
 bool isNews(const std::type_info& type) {
     thread_local const std::type_info* lastSeen = nullptr;
     if (std::exchange(lastSeen, &type) == &type) {

@@ -12,8 +12,8 @@ namespace eddy::testing::plain {
 namespace {
 
 bool connects(Socket& socket, const SocketAddress& address) {
-    socket.startConnect(address);
-    return waitFor(socket.fd(), POLLOUT);
+    const std::error_code error = socket.startConnect(address);
+    return (!error || error.value() == EAGAIN) && waitFor(socket.fd(), POLLOUT);
 }
 
 TEST_CASE("a plain connect takes a refusal for a connection") {

@@ -6,7 +6,7 @@
 namespace eddy {
 namespace {
 
-/// If so the next move is the peer's, whatever else holds.
+/// While output is backed up, the next move is the peer's, whatever else holds.
 bool isBackedUp(Channel& channel) {
     return channel.inEventLoop() && channel.unsafe().writer().isBackedUp();
 }

@@ -91,10 +91,10 @@ public:
     /// The same, but it makes one if need be.
     template <typename Part>
     Part& part() {
-        Part* found = find<Part>();
-        return found != nullptr
-                   ? *found
-                   : values_.emplace_front("eddy.part", Part{}).second.template as<Part>();
+        if (find<Part>() == nullptr) {
+            values_.emplace_front("eddy.part", Part{});
+        }
+        return *find<Part>();
     }
 
     /// They are taken out first, since a value's destructor may ask for another.
