@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { withPage } from "./browser.js";
-import { courseFile, lessons, pages, root, site } from "./site.js";
+import { courseFile, fitsTheScreen, lessons, pages, PHONE, root, site } from "./site.js";
 
 /** @type {Map<string, string>} */
 const texts = new Map();
@@ -41,55 +41,57 @@ test("every link leads to a file, and to a heading that is there", () => {
   }
 });
 
-test("each page of a lesson has its code, its figures and its folded answers, with no network", () =>
-  withPage(`${root}index.html`, async (page) => {
-    assert.ok(lessons.length > 60);
-    for (const name of lessons) {
-      await page.goto(root + name);
-      const source = courseFile(name.replace("index.html", "README.md").replace(".html", ".md"));
-      assert.deepEqual(
-        await page.locator(".highlight code").allTextContents(),
-        Array.from(
-          source.matchAll(/^```.*\n(?:\/\/ \S+\/\S+\n)?([^]*?)^```/gm),
-          ([, code]) => code,
-        ),
-        name,
-      );
-      const folded = await page.locator("details:not([open]) > summary").count();
-      assert.equal(folded, source.match(/^<details/gm)?.length ?? 0, name);
-      const drawn = await page.evaluate(
-        () => [...document.images].filter(({ naturalWidth }) => naturalWidth > 0).length,
-      );
-      assert.equal(drawn, source.match(/^!\[/gm)?.length ?? 0, name);
-      assert.doesNotMatch(
-        await page.locator("article").innerText(),
-        /\]\([.\w]+\/|^\|.*\|$/m,
-        name,
-      );
-    }
-  }));
+/**
+ * @typedef {(page: import("playwright-core").Page, source: string) => Promise<void>} Check
+ * What must hold of a lesson's page, given its Markdown.
+ */
 
-test("every listing links to just its own lines", () =>
-  withPage(`${root}index.html`, async (page) => {
+/** @type {Check} */
+async function hasWhatWasWritten(page, source) {
+  assert.deepEqual(
+    await page.locator(".highlight code").allTextContents(),
+    Array.from(source.matchAll(/^```.*\n(?:\/\/ \S+\/\S+\n)?([^]*?)^```/gm), ([, code]) => code),
+  );
+  const folded = await page.locator("details:not([open]) > summary").count();
+  assert.equal(folded, source.match(/^<details/gm)?.length ?? 0);
+  const drawn = await page.evaluate(
+    () => [...document.images].filter(({ naturalWidth }) => naturalWidth > 0).length,
+  );
+  assert.equal(drawn, source.match(/^!\[/gm)?.length ?? 0);
+  assert.doesNotMatch(await page.locator("article").innerText(), /\]\([.\w]+\/|^\|.*\|$/m);
+}
+
+/** @type {Check} */
+async function listingsLinkToTheirLines(page, source) {
+  const listings = await page.evaluate(() =>
+    [...document.querySelectorAll(".listing")].map((caption) => ({
+      file: caption.textContent,
+      search: caption.querySelector("a")?.search ?? "",
+      code: caption.nextElementSibling?.textContent ?? "",
+    })),
+  );
+  assert.equal(listings.length, source.match(/^```cpp/gm)?.length ?? 0);
+  for (const { file, search, code } of listings) {
+    const lines = courseFile(file).split("\n");
+    const quoted = [...search.matchAll(/(\d+)-(\d+)/g)].flatMap(([, first, last]) =>
+      lines.slice(Number(first) - 1, Number(last)),
+    );
+    assert.deepEqual(bare(quoted.join("\n")), bare(code), file);
+  }
+}
+
+test("each page of a lesson is whole, links its listings to their lines, and fits a phone", (t) =>
+  withPage("about:blank", async (page) => {
+    assert.ok(lessons.length > 60);
+    await page.setViewportSize(PHONE);
     for (const name of lessons) {
-      await page.goto(root + name);
-      const listings = await page
-        .locator(".highlight:has(code .k, code .n, code .c1)")
-        .evaluateAll((blocks) =>
-          blocks.flatMap((block) => {
-            const link = block.previousElementSibling?.closest(".listing")?.querySelector("a");
-            return link ? [{ file: link.text, search: link.search, code: block.textContent }] : [];
-          }),
-        );
-      const source = courseFile(name.replace("index.html", "README.md").replace(".html", ".md"));
-      assert.equal(listings.length, source.match(/^```cpp/gm)?.length ?? 0, name);
-      for (const { file, search, code } of listings) {
-        const lines = courseFile(file).split("\n");
-        const quoted = [...search.matchAll(/(\d+)-(\d+)/g)].flatMap(([, first, last]) =>
-          lines.slice(Number(first) - 1, Number(last)),
-        );
-        assert.deepEqual(bare(quoted.join("\n")), bare(code), `${name}, ${file}`);
-      }
+      await t.test(name, async () => {
+        await page.goto(root + name);
+        const source = courseFile(name.replace("index.html", "README.md").replace(".html", ".md"));
+        for (const check of [hasWhatWasWritten, listingsLinkToTheirLines, fitsTheScreen]) {
+          await check(page, source);
+        }
+      });
     }
   }));
 

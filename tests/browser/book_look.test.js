@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { faintText, withPage } from "./browser.js";
-import { pages, root, site } from "./site.js";
+import { fitsTheScreen, pages, PHONE, root, site } from "./site.js";
 
 /** @param {import("playwright-core").Page} page */
 const schemeOf = (page) => page.getAttribute("body", "data-md-color-scheme");
@@ -55,21 +55,19 @@ for (const scheme of ["light", "dark"]) {
     }));
 }
 
-test("at 390 px, no page is wider than the screen", () =>
-  withPage(`${root}index.html`, async (page) => {
-    await page.setViewportSize({ width: 390, height: 800 });
-    const prose = pages.filter((name) => !/^(source|signatures)\//.test(name));
+test("the docs and the search fit a phone", (t) =>
+  withPage("about:blank", async (page) => {
+    await page.setViewportSize(PHONE);
+    const docs = pages.filter((name) => !/^(source|signatures|chapters)\//.test(name));
     for (const name of [
-      ...prose,
+      ...docs,
       "search.html?q=ChannelHandlerContext",
       "signatures/channel.html",
     ]) {
-      await page.goto(root + name);
-      const rights = await page
-        .locator("html, header input, header select, article > *, .widget *, #results *")
-        .evaluateAll((all) => all.map((node) => node.getBoundingClientRect().right));
-      assert.ok(Math.max(...rights) <= 390.5, name);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390, name);
+      await t.test(name, async () => {
+        await page.goto(root + name);
+        await fitsTheScreen(page);
+      });
     }
   }));
 

@@ -1,5 +1,6 @@
 // The book, as `make book` left it, on a server of the tests' own.
 
+import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
@@ -37,4 +38,15 @@ export const lessons = pages.filter((name) => name.startsWith("chapters/"));
 /** The text of a file of the course. @param {string} path */
 export function courseFile(path) {
   return readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+}
+
+export const PHONE = { width: 390, height: 800 };
+
+/** @param {import("playwright-core").Page} page */
+export async function fitsTheScreen(page) {
+  const rights = await page
+    .locator("header input, header select, article > *, .widget *, #results *")
+    .evaluateAll((all) => all.map((node) => node.getBoundingClientRect().right));
+  assert.ok(Math.max(...rights) <= PHONE.width + 0.5);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
 }

@@ -13,8 +13,9 @@ namespace {
 void discardUnreadInput(const detail::Transport& transport) {
     std::array<char, 16384> room;
     std::size_t left = transport.isInputShutdown() ? 0 : transport.unreadBytes();
-    while (left > 0 && transport.fd() >= 0) {
-        const ssize_t size = ::recv(transport.fd(), room.data(), room.size(), MSG_DONTWAIT);
+    const int fd = transport.fd();
+    while (left > 0 && fd >= 0) {
+        const ssize_t size = ::recv(fd, room.data(), room.size(), MSG_DONTWAIT);
         left -= size > 0 ? std::min(left, static_cast<std::size_t>(size)) : left;
     }
 }
