@@ -4,6 +4,7 @@ BUILD ?= build
 CH ?=
 ARGS ?=
 CMAKE_ARGS ?=
+TESTS :=
 
 # One job a core, but no more than the free memory allows at 700 MB a compiler.
 JOBS ?= $(shell awk -v cores="$$(nproc)" '/^MemAvailable/ { n = int($$2 / 700000); \
@@ -71,9 +72,10 @@ doxygen:
 		exit 1; }
 
 test: $(BUILD)/Makefile ## learners: Build and run all the tests, or one chapter's: make test CH=3
-	@$(call build,$(if $(CH),--target test-$(number)))
+	@$(call build,$(if $(tests),--target $(tests)))
 	@ctest --test-dir "$(BUILD)" --output-on-failure --no-tests=error --parallel $(JOBS) \
-		$(if $(CH),--tests-regex '^test-$(number)$$')
+		$(if $(tests),--tests-regex '^($(subst $() ,|,$(tests)))$$')
+tests = $(strip $(if $(CH),test-$(number),$(TESTS)))
 
 lab: $(BUILD)/Makefile ## learners: Make a workspace for a lab, in lab-NN or DIR: make lab CH=3
 	$(if $(CH),,$(error Say which lab, as in: make lab CH=0))
@@ -85,7 +87,7 @@ package: all ## instructors: Make an archive of the library, the demos and eddy-
 
 sanitize: ## contributors: Run the tests under the address, undefined-behaviour and thread sanitizers
 	@$(MAKE) test $(asan)
-	@$(MAKE) test $(tsan)
+	@$(MAKE) test $(tsan) $(if $(TSAN_TESTS),TESTS='$(TSAN_TESTS)')
 asan = BUILD="$(BUILD)/asan" CXX="$(or $(ASAN_CXX),$(CXX))" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=address,undefined"
 tsan = BUILD="$(BUILD)/tsan" CXX="$(or $(TSAN_CXX),$(CXX))" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=thread" \
 	TSAN_OPTIONS="suppressions=\"$(CURDIR)/tests/tsan.supp\""
