@@ -51,6 +51,16 @@ if(sanitized)  # their time goes to compilers and to labs, which have sanitizers
                           eddy_lab_runtime PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
+# The answers to the labs' Extend and Catch tasks, with their tests. A lab's folder is one unit.
+eddy_add_spanning_tests(lab-answers)
+get_target_property(answers test-lab-answers SOURCES)
+foreach(source IN LISTS answers)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME lab)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${lab})
+endforeach()
+set_target_properties(test-lab-answers PROPERTIES UNITY_BUILD_MODE GROUP)
+
 add_subdirectory(programs)
 add_dependencies(test-end-to-end rpc pubsub jobs downloads pool reconnect)
 

@@ -5,9 +5,10 @@
 #   ch03-spin-rebuild   the demo
 #   test-03             the chapter's tests
 
-# A doctest binary from the .cpp files in `directory`, which CTest runs under the same name.
+# A doctest binary from the .cpp files in `directory` and in its numbered folders. CTest runs it
+# under the same name.
 function(eddy_add_tests name directory)
-    file(GLOB sources CONFIGURE_DEPENDS "${directory}/*.cpp")
+    file(GLOB sources CONFIGURE_DEPENDS "${directory}/*.cpp" "${directory}/[0-9][0-9]/*.cpp")
     if(NOT sources)
         return()
     endif()

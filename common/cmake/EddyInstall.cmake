@@ -33,7 +33,7 @@ if(EDDY_BUILD_DEMOS)
     install(DIRECTORY "${PROJECT_BINARY_DIR}/share/eddy/packages" DESTINATION share/eddy)
 
     # The whole source tree, so that the lessons' commands work in it.
-    install(DIRECTORY chapters common docs tests DESTINATION share/eddy/course
+    install(DIRECTORY .devcontainer chapters common docs tests DESTINATION share/eddy/course
             USE_SOURCE_PERMISSIONS PATTERN node_modules EXCLUDE)
     install(FILES CMakeLists.txt Makefile README.md LICENSE DESTINATION share/eddy/course)
     file(WRITE "${PROJECT_BINARY_DIR}/installed/course-path" "course\n")

@@ -1,8 +1,9 @@
-// The answers in answers/NN.toml. Each [[wrong]] is the reference with one piece of one function
-// replaced, and each [[right]] is a function written in another way.
+// The answers in answers/NN.toml. Each [[wrong]] is the reference with one piece replaced. Each
+// [[right]] is a task done in another way, with a [[right.part]] for each of its fences.
 
 #include <thread>
 
+#include "lab/core/judge.hpp"
 #include "lab/core/toml_table.hpp"
 #include "proof_fixture.hpp"
 
@@ -28,34 +29,78 @@ std::vector<std::jthread> busyMachine() {
     return threads;
 }
 
-Files withAnswer(Files files, const lab::Task& task, const lab::TomlTable& answer) {
-    const std::string function = answer.text("function");
-    const auto body = std::ranges::find(task.bodies, function, &lab::Body::function);
-    REQUIRE(body != task.bodies.end());
-    std::string& source = files.at(body->file);
-    source =
-        lab::withFenced(source, function,
-                        answer.has("body") ? answer.text("body")
-                                           : replaced(*lab::fenced(source, function),
-                                                      answer.text("find"), answer.text("replace")));
+int repeats() {
+    return std::stoi(environmentValue("REPEATS", "20"));
+}
+
+/// The one file of `task` that a wrong answer changes.
+Files withMistake(const Files& solved, const lab::Task& task, const lab::TomlTable& wrong) {
+    for (const lab::Body& body : task.bodies) {
+        const std::string& source = solved.at(body.file);
+        if (const std::string lines = *lab::fenced(source, body.function);
+            contains(lines, wrong.text("find"))) {
+            return {{body.file,
+                     lab::withFenced(source, body.function,
+                                     replaced(lines, wrong.text("find"), wrong.text("replace")))}};
+        }
+    }
+    wrong.fail("find", "no fence of the task has this");
+}
+
+Files withParts(const lab::Lab& lab, const Files& solved, const lab::TomlTable& right) {
+    Files files;
+    for (const lab::TomlTable& part : right.tables("part")) {
+        const std::string file = lab.folder + "/" + part.text("file");
+        const std::string includes = part.has("includes") ? part.text("includes") : "";
+        std::string& source = files.try_emplace(file, solved.at(file)).first->second;
+        source = includes + lab::withFenced(source, part.text("fence"), part.text("lines"));
+    }
     return files;
 }
 
-/// Builds the answer once, and judges it REPEATS times on a busy machine.
-std::vector<lab::Verdict> verdictsOn(const lab::Grader& grader, const Files& solved,
-                                     const lab::TomlTable& answer) {
-    const lab::Task& task = grader.lab().task(answer.text("task"));
-    Files files = withAnswer(solved, task, answer);
-    std::erase_if(files, [&](const auto& file) { return file.second == solved.at(file.first); });
-    const TemporaryFolder folder;
-    const lab::Ending built = grader.bench().build(files, folder.path(), 10min);
-    REQUIRE_MESSAGE(built.succeeded(), built.output);
+struct Built {
+    Built(const lab::Grader& grader, const lab::Task& task, const Files& files)
+        : ending{grader.bench().build(task, files, folder.path(), 10min)},
+          binary{grader.bench().binaryIn(task, folder.path())} {}
+
+    TemporaryFolder folder;
+    lab::Ending ending;
+    lab::TestBinary binary;
+};
+
+/// The test that `says` names must fail every time. Where it is no test's name, it must be in the
+/// story of the first that fails.
+void checkCaught(const lab::Grader& grader, const Files& solved, const lab::TomlTable& wrong) {
+    const lab::Task& task = grader.lab().task(wrong.text("task"));
+    const Built built{grader, task, withMistake(solved, task, wrong)};
+    CHECK_MESSAGE(built.ending.succeeded(), built.ending.output);
+    std::vector<lab::TestCase> tests = testsOf(task, grader.bench().tests());
+    const auto named = std::ranges::find_if(tests, [&wrong](const lab::TestCase& test) {
+        return contains(test.name, wrong.text("says"));
+    });
+    tests = named == tests.end() ? tests : std::vector{*named};
 
     const std::vector<std::jthread> load = busyMachine();
-    std::vector<lab::Verdict> verdicts(std::stoul(environmentValue("REPEATS", "20")));
-    std::ranges::generate(verdicts,
-                          [&] { return grader.bench().run(task, folder.path(), lab::kTestTime); });
-    return verdicts;
+    for (int round = 0; built.ending.succeeded() && round < repeats(); ++round) {
+        const lab::Outcome outcome = built.binary.run(tests, lab::kTestTime);
+        const std::string story = outcome.passed ? "it passed" : built.binary.story(outcome);
+        if (!contains(story, wrong.text("says"))) {
+            FAIL_CHECK(story);
+            break;
+        }
+    }
+}
+
+void checkPasses(const lab::Grader& grader, const Files& solved, const lab::TomlTable& right) {
+    const lab::Task& task = grader.lab().task(right.text("task"));
+    const Built built{grader, task, withParts(grader.lab(), solved, right)};
+    REQUIRE_MESSAGE(built.ending.succeeded(), built.ending.output);
+    const std::vector<std::jthread> load = busyMachine();
+    for (int round = 0; round < repeats(); ++round) {
+        const lab::Outcome outcome =
+            built.binary.run(testsOf(task, grader.bench().tests()), lab::kTestTime);
+        CHECK_MESSAGE(outcome.passed, built.binary.story(outcome));
+    }
 }
 
 TEST_CASE_FIXTURE(ProofFixture, "a wrong answer is caught every time, and a right one passes") {
@@ -66,16 +111,11 @@ TEST_CASE_FIXTURE(ProofFixture, "a wrong answer is caught every time, and a righ
         CHECK_FALSE(answers.tables("right").empty());
         for (const lab::TomlTable& wrong : answers.tables("wrong")) {
             INFO(wrong.placeOf("mistake"), ": ", wrong.text("mistake"));
-            for (const lab::Verdict& verdict : verdictsOn(grader, solved(number), wrong)) {
-                CHECK_MESSAGE(contains(verdict.story, wrong.text("says")), verdict.label(), " ",
-                              verdict.story);
-            }
+            checkCaught(grader, solved(number), wrong);
         }
         for (const lab::TomlTable& right : answers.tables("right")) {
-            INFO(right.placeOf("body"));
-            for (const lab::Verdict& verdict : verdictsOn(grader, solved(number), right)) {
-                CHECK_MESSAGE(verdict.passed(), verdict.story);
-            }
+            INFO(right.placeOf("task"));
+            checkPasses(grader, solved(number), right);
         }
     }
 }

@@ -17,6 +17,8 @@ struct ProofFixture : LabFixture {
         for (int number = 0; names.str().empty() && course.hasLab(number); ++number) {
             numbers.push_back(number);
         }
+        std::erase_if(numbers,
+                      [this](int number) { return course.lab(number).project.has_value(); });
         return numbers;
     }
 

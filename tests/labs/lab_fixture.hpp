@@ -5,6 +5,7 @@
 #include "lab/core/fences.hpp"
 #include "lab/core/lab_error.hpp"
 #include "lab/tool/course.hpp"
+#include "lab/tool/starter.hpp"
 #include "process/process.hpp"
 #include "testing/test.hpp"
 
@@ -34,10 +35,11 @@ struct OpenFolder : TemporaryFolder {
     OpenFolder() { permissions(path(), fs::perms::others_exec, fs::perm_options::add); }
 };
 
-/// One cache for all the cases, so that each lab is built once.
+/// One cache for all the cases, so that each lab is built once. LAB_CACHE names one that lasts.
 inline const fs::path& sharedCache() {
     static const OpenFolder kFolder;
-    return kFolder.path();
+    static const fs::path kPath = environmentValue("LAB_CACHE", kFolder.path().c_str());
+    return kPath;
 }
 
 inline void writeTree(const fs::path& folder, const Files& files) {

@@ -6,7 +6,6 @@
 namespace eddy::ch01 {
 
 Echo::Next Echo::onReadable(detail::Socket& socket) {
-    // lab: begin onReadable
     std::array<char, 65536> buffer;
     try {
         const detail::ReadResult result = socket.read(buffer);
@@ -14,25 +13,20 @@ Echo::Next Echo::onReadable(detail::Socket& socket) {
     } catch (const std::system_error&) {
         return Next::Close;  // a reset is the client's business, not the server's
     }
-    // lab: end onReadable
 }
 
 Echo::Next Echo::onWritable(detail::Socket& socket) {
-    // lab: begin onWritable
     try {
         return send(socket, std::exchange(unsent_, {}));
     } catch (const std::system_error&) {
         return Next::Close;
     }
-    // lab: end onWritable
 }
 
 Echo::Next Echo::send(detail::Socket& socket, std::string_view bytes) {
-    // lab: begin send
     unsent_ = bytes.substr(socket.write(bytes));
     // Read no more until the rest has gone, or a client that never reads would fill our memory.
     return unsent_.empty() ? Next::Read : Next::Write;
-    // lab: end send
 }
 
 }  // namespace eddy::ch01

@@ -3,10 +3,10 @@
 #include <eddy/log.hpp>
 
 namespace eddy::detail {
+// lab: begin dispatch
 namespace {
 
 void processSelectedKey(SelectionKey key, Ops readyOps) {
-    // lab: begin processSelectedKey
     if (!key.isValid()) {
         return;  // something earlier in this batch has closed it
     }
@@ -26,14 +26,12 @@ void processSelectedKey(SelectionKey key, Ops readyOps) {
     if (isReady(Ops::Read | Ops::Accept)) {
         attachment.onReadable();
     }
-    // lab: end processSelectedKey
 }
 
 }  // namespace
 
 void dispatchSelectedKeys(Selector& selector) {
     EDDY_TRACE_SPAN("io", {"keys", selector.selectedKeys().size()});
-    // lab: begin dispatchSelectedKeys
     for (const auto& [key, readyOps] : selector.selectedKeys()) {
         try {
             processSelectedKey(key, readyOps);
@@ -42,7 +40,6 @@ void dispatchSelectedKeys(Selector& selector) {
             closeKey(key);
         }
     }
-    // lab: end dispatchSelectedKeys
 }
 
 void closeKey(SelectionKey key) {
@@ -55,5 +52,6 @@ void closeKey(SelectionKey key) {
     }
     key.cancel();
 }
+// lab: end dispatch
 
 }  // namespace eddy::detail

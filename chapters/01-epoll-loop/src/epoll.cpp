@@ -6,6 +6,7 @@
 #include <eddy/errors.hpp>
 
 namespace eddy::detail {
+// lab: begin epoll
 namespace {
 
 // If more are ready, the kernel reports the others first at the next wait.
@@ -57,5 +58,6 @@ Epoll::Events Epoll::wait(Duration timeout) {
     }
     return {.error = {error, std::system_category()}};
 }
+// lab: end epoll
 
 }  // namespace eddy::detail

@@ -4,8 +4,8 @@
 
 namespace eddy::detail {
 
+// lab: begin table
 KeyId KeyTable::add(int fd, std::shared_ptr<Selectable> attachment) {
-    // lab: begin add
     if (freeSlots_.empty()) {
         slots_.emplace_back();
         freeSlots_.push_back(static_cast<std::uint32_t>(slots_.size() - 1));
@@ -14,23 +14,18 @@ KeyId KeyTable::add(int fd, std::shared_ptr<Selectable> attachment) {
     freeSlots_.pop_back();
     slots_[slot].entry = {.fd = fd, .attachment = std::move(attachment)};
     return {slot, slots_[slot].generation};
-    // lab: end add
 }
 
 KeyTable::Entry* KeyTable::find(KeyId id) noexcept {
-    // lab: begin find
     const bool live = id.slot < slots_.size() && slots_[id.slot].generation == id.generation;
     return live ? &slots_[id.slot].entry : nullptr;
-    // lab: end find
 }
 
 std::shared_ptr<Selectable> KeyTable::remove(KeyId id) {
-    // lab: begin remove
     freeSlots_.push_back(id.slot);
     Slot& slot = slots_[id.slot];
     ++slot.generation;  // every copy of `id`, in the kernel or in a ready list, is now stale
     return std::exchange(slot.entry, {}).attachment;
-    // lab: end remove
 }
 
 std::vector<KeyId> KeyTable::ids() const {
@@ -42,5 +37,6 @@ std::vector<KeyId> KeyTable::ids() const {
     }
     return live;
 }
+// lab: end table
 
 }  // namespace eddy::detail

@@ -5,6 +5,7 @@
 
 namespace eddy::detail {
 
+// lab: begin key
 KeyTable::Entry* SelectionKey::entry() const noexcept {
     return selector_ != nullptr ? selector_->table_.find(id_) : nullptr;
 }
@@ -15,7 +16,6 @@ Ops SelectionKey::interestOps() const noexcept {
 }
 
 void SelectionKey::setInterestOps(Ops interest) {
-    // lab: begin setInterestOps
     KeyTable::Entry* key = entry();
     if (key == nullptr || key->interest == interest) {
         return;
@@ -31,7 +31,6 @@ void SelectionKey::setInterestOps(Ops interest) {
     }
     key->interest = interest;
     EDDY_TRACE("interest", {"fd", key->fd}, {"ops", toString(interest)});
-    // lab: end setInterestOps
 }
 
 void SelectionKey::cancel() {
@@ -46,5 +45,6 @@ void SelectionKey::cancel() {
     // The caller is usually the attachment itself, so it must not be destroyed yet.
     selector_->cancelled_.push_back(selector_->table_.remove(id_));
 }
+// lab: end key
 
 }  // namespace eddy::detail

@@ -5,6 +5,7 @@
 
 namespace eddy::detail {
 
+// lab: begin selector
 SelectionKey Selector::registerKey(int fd, std::shared_ptr<Selectable> attachment) {
     return {*this, table_.add(fd, std::move(attachment))};
 }
@@ -24,7 +25,6 @@ Wakeup Selector::select(Duration timeout) {
 }
 
 void Selector::collect(std::span<const epoll_event> events) {
-    // lab: begin collect
     selected_.clear();
     for (const epoll_event& event : events) {
         const SelectionKey key{*this, KeyId::fromTag(event.data.u64)};
@@ -34,7 +34,6 @@ void Selector::collect(std::span<const epoll_event> events) {
             selected_.push_back({key, ready});
         }
     }
-    // lab: end collect
 }
 
 std::vector<SelectionKey> Selector::keys() {
@@ -52,5 +51,6 @@ void Selector::releaseCancelled() {
         cancelled_.pop_back();
     }
 }
+// lab: end selector
 
 }  // namespace eddy::detail

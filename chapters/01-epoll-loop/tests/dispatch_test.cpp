@@ -74,6 +74,54 @@ TEST_CASE_FIXTURE(SelectorFixture, "an attachment that throws is closed, and the
     CHECK(log.count("Boom") == 1);
 }
 
+TEST_CASE_FIXTURE(SelectorFixture, "an interest that a callback adds waits for the next select") {
+    const auto a = add("A", Ops::Write);
+    a->then = [&](const std::string&) { a->key.setInterestOps(Ops::Read | Ops::Write); };
+    CHECK(pass() == Lines{"A write"});
+}
+
+TEST_CASE_FIXTURE(SelectorFixture, "a key that an earlier one has paused is not called") {
+    const auto a = add("A", Ops::Write);
+    const auto b = add("B", Ops::Write | Ops::Connect);
+    a->then = [&](const std::string&) { b->key.setInterestOps(Ops::None); };
+    CHECK(pass() == Lines{"A write"});
+}
+
+TEST_CASE_FIXTURE(SelectorFixture, "a callback may register many keys") {
+    const auto a = add("A", Ops::Read | Ops::Write);
+    a->connection.arrive("x");
+    a->then = [&](const std::string&) {
+        for (int i = 0; i < 40; ++i) {
+            add("new", Ops::Write);
+        }
+    };
+    CHECK(pass() == Lines{"A write", "A read"});
+}
+
+TEST_CASE_FIXTURE(SelectorFixture,
+                  "an attachment that closes itself and then throws is closed once") {
+    const LogCapture log;
+    const auto a = add("A", Ops::Write);
+    a->then = [&](const std::string&) {
+        a->closeNow();
+        throw 7;  // NOLINT(bugprone-std-exception-baseclass): anything may be thrown
+    };
+    CHECK(pass() == Lines{"A write", "A close"});
+}
+
+TEST_CASE_FIXTURE(SelectorFixture, "a key ends even if its attachment fails to close") {
+    struct Stubborn final : Selectable {
+        void closeNow() override { throw Boom{}; }
+    };
+    const LogCapture log;
+    const Connection connection = Connection::open();
+    const SelectionKey key =
+        selector.registerKey(connection.ours.fd(), std::make_shared<Stubborn>());
+    closeKey(key);
+    CHECK_FALSE(key.isValid());
+    CHECK(log.count("Boom") == 1);
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -66,6 +66,66 @@ TEST_CASE_FIXTURE(SelectorFixture, "a cancelled key ignores changes") {
     CHECK(kernelEvents() == 0);
 }
 
+TEST_CASE_FIXTURE(SelectorFixture, "the kernel has each key under its id's tag") {
+    const auto a = add("A", Ops::Read);
+    a->key.setInterestOps(Ops::Write);
+    const Epoll::Events events = selector.epoll().wait(0s);
+    REQUIRE(events.list.size() == 1);
+    CHECK(KeyId::fromTag(events.list[0].data.u64) == a->key.id());
+}
+
+TEST_CASE_FIXTURE(SelectorFixture,
+                  "a key that was never valid, or is cancelled again, harms nobody") {
+    SelectionKey never;
+    never.setInterestOps(Ops::Read);
+    never.cancel();
+    CHECK(toString(never.interestOps()) == "none");
+
+    const auto a = add("A", Ops::Write);
+    a->key.cancel();
+    add("B", Ops::Write);
+    a->key.cancel();
+    CHECK(selector.keys().size() == 1);
+    CHECK(ready() == Lines{"B write"});
+}
+
+TEST_CASE_FIXTURE(SelectorFixture,
+                  "a cancel that the kernel refuses is logged, and still ends the key") {
+    const LogCapture log;
+    const auto a = add("A", Ops::Read);
+    const FailingCalls failing{Call::EpollCtl, {EBADF}};
+    a->key.cancel();
+    CHECK_FALSE(a->key.isValid());
+    CHECK(log.lines().size() == 1);
+}
+
+TEST_CASE_FIXTURE(SelectorFixture, "a cancelled key's attachment lives until it is released") {
+    const std::weak_ptr<Spy> weak = add("A", Ops::Read);
+    selector.keys().at(0).cancel();
+    selector.select(0s);
+    CHECK_FALSE(weak.expired());
+    selector.releaseCancelled();
+    CHECK(weak.expired());
+}
+
+TEST_CASE_FIXTURE(SelectorFixture, "an attachment may cancel other keys as it is destroyed") {
+    std::vector<std::weak_ptr<Spy>> all;
+    all.reserve(20);
+    for (int i = 0; i < 20; ++i) {
+        all.push_back(add("spy", Ops::Read));
+    }
+    const auto cancelAll = [this](const void*) {
+        for (SelectionKey key : selector.keys()) {
+            key.cancel();
+        }
+    };
+    all[0].lock()->whenClosed = [onDestruction = std::shared_ptr<void>{nullptr, cancelAll}] {};
+    all[0].lock()->key.cancel();
+    all[1].lock()->key.cancel();
+    selector.releaseCancelled();
+    CHECK(std::ranges::all_of(all, &std::weak_ptr<Spy>::expired));
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -39,6 +39,44 @@ TEST_CASE_FIXTURE(TableFixture, "an old id does not find the next user of its sl
     CHECK(table.find(fresh) != nullptr);
 }
 
+TEST_CASE_FIXTURE(TableFixture, "the next user of a slot inherits nothing") {
+    const KeyId old = add(10);
+    table.find(old)->interest = Ops::Write;
+    table.remove(old);
+    const KeyId fresh = add(11);
+    REQUIRE(table.find(fresh) != nullptr);
+    CHECK(table.find(fresh)->fd == 11);
+    CHECK(toString(table.find(fresh)->interest) == "none");
+}
+
+TEST_CASE_FIXTURE(TableFixture, "ids lists the entries that are live, and only those") {
+    const KeyId first = add(10);
+    const KeyId second = add(11);
+    const KeyId third = add(12);
+    table.remove(first);
+    table.remove(third);
+    const KeyId fourth = add(13);
+    CHECK(std::ranges::is_permutation(table.ids(), std::vector{second, fourth}));
+}
+
+TEST_CASE_FIXTURE(TableFixture, "churn neither grows the table nor brings an old id back") {
+    const auto spy = std::make_shared<Spy>("spy", calls);
+    const KeyId oldest = table.add(1, spy);
+    table.remove(oldest);
+    bool cameBack = false;
+    std::uint32_t highestSlot = 0;
+    for (int round = 0; round < 66'000; ++round) {
+        const KeyId a = table.add(2, spy);
+        const KeyId b = table.add(3, spy);
+        cameBack |= table.find(oldest) != nullptr;
+        highestSlot = std::max({highestSlot, a.slot, b.slot});
+        table.remove(a);
+        table.remove(b);
+    }
+    CHECK_FALSE(cameBack);
+    CHECK_MESSAGE(highestSlot <= 2, "there were never more than two entries at once");
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -46,6 +46,21 @@ TEST_CASE_FIXTURE(SelectorFixture, "a signal interrupts a select, and other erro
     CHECK(selector.select(0s).failed());
 }
 
+TEST_CASE_FIXTURE(SelectorFixture,
+                  "a select that only looks, and finds nothing, has met no deadline") {
+    add("A", Ops::Read);
+    CHECK(selector.select(0s).reason == Wakeup::Reason::Nothing);
+}
+
+TEST_CASE_FIXTURE(SelectorFixture,
+                  "a select that fails gives the error, and none of the last keys") {
+    add("A", Ops::Write);
+    REQUIRE(selector.select(0s).hasKeys());
+    const FailingCalls failing{Call::EpollWait, {ENOMEM}};
+    CHECK(selector.select(0s).error.value() == ENOMEM);
+    CHECK(selector.selectedKeys().empty());
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -100,8 +100,8 @@ void EventExecutor::executeAfterEventLoopIteration(Task task) {
     }
 }
 
+// lab: begin pass
 bool EventExecutor::runAllTasks(detail::TaskBudget budget) {
-    // lab: begin runAllTasks
     queueDueTimers();
     if (!hasTasks()) {
         return false;
@@ -116,8 +116,8 @@ bool EventExecutor::runAllTasks(detail::TaskBudget budget) {
     }
     runTailTasks();
     return true;
-    // lab: end runAllTasks
 }
+// lab: end pass
 
 void EventExecutor::runQueuedTasks(TimePoint deadline) {
     const std::size_t queued = tasks_.size();

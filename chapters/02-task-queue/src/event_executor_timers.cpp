@@ -62,7 +62,6 @@ void EventExecutor::queueDueTimers() {
 }
 
 void EventExecutor::runTimer(const std::shared_ptr<Timer>& timer) {
-    // lab: begin runTimer
     const bool repeats = timer->repeat != Timer::Repeat::Never;
     // A one-shot timer that has started can no longer be cancelled; a repeating one always can.
     if (!timer->promise.setCancellable(repeats)) {
@@ -82,7 +81,6 @@ void EventExecutor::runTimer(const std::shared_ptr<Timer>& timer) {
     } else {
         timer->promise.trySuccess();
     }
-    // lab: end runTimer
 }
 
 void EventExecutor::cancelTimers() {

@@ -4,6 +4,7 @@
 
 namespace eddy::detail {
 
+// lab: begin doorbell
 EventFd::EventFd()
     : descriptor_{FileDescriptor::from("eventfd", ::eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC))} {}
 
@@ -17,5 +18,6 @@ void EventFd::onReadable() {
     eventfd_t rings = 0;
     ::eventfd_read(fd(), &rings);
 }
+// lab: end doorbell
 
 }  // namespace eddy::detail

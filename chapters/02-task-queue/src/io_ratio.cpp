@@ -13,8 +13,8 @@ void IoRatio::set(int percent) {
     percent_.store(percent, std::memory_order_relaxed);
 }
 
+// lab: begin budget
 TaskBudget IoRatio::taskBudget(Duration ioTime) const noexcept {
-    // lab: begin taskBudget
     const int ratio = percent();
     if (ratio == 100) {
         return std::nullopt;  // the formula would give 0, but 100 means "do not measure"
@@ -23,7 +23,7 @@ TaskBudget IoRatio::taskBudget(Duration ioTime) const noexcept {
         return Duration::zero();  // no key was ready: run one short batch, then look again
     }
     return ioTime * (100 - ratio) / ratio;
-    // lab: end taskBudget
 }
+// lab: end budget
 
 }  // namespace eddy::detail

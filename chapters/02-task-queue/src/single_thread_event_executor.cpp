@@ -45,24 +45,22 @@ void SingleThreadEventExecutor::runUntilShutdown() noexcept {
     } while (!isShuttingDown());
 }
 
+// lab: begin sleep
 Duration SingleThreadEventExecutor::prepareToSleep() {
-    // lab: begin prepareToSleep
     const TimePoint deadline = std::min(nextTimerDeadline(), shutdownDue_);
     wakeups_.aboutToSleep(deadline);
     if (hasTasks()) {
         return Duration::zero();  // it came before we announced the sleep, so nobody will wake us
     }
     return deadline == kNever ? Duration::max() : std::max(deadline - now(), Duration::zero());
-    // lab: end prepareToSleep
 }
 
 void SingleThreadEventExecutor::wakeUpBy(TimePoint time) {
-    // lab: begin wakeUpBy
     if (!wakeups_.wakesBy(time) && wakeups_.claimWakeup()) {
         EDDY_TRACE("wakeup", {"of", name()});
         wakeUp();
     }
-    // lab: end wakeUpBy
 }
+// lab: end sleep
 
 }  // namespace eddy

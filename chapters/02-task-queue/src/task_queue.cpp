@@ -10,6 +10,7 @@ std::atomic<std::size_t> lastQueueId{0};
 
 TaskQueue::TaskQueue(std::size_t capacity) : id_{++lastQueueId}, capacity_{capacity} {}
 
+// lab: begin queue
 TaskQueue::Answer TaskQueue::offer(Task& task, Refuse refuse) {
     const std::scoped_lock lock{lock_};
     if (closed_ && refuse != Refuse::Never) {
@@ -61,5 +62,6 @@ std::size_t TaskQueue::size() const noexcept {
     const std::size_t gone = taken();  // read first, so that it cannot be the larger
     return offered_ - gone;
 }
+// lab: end queue
 
 }  // namespace eddy::detail

@@ -20,7 +20,6 @@ TEST_CASE("the budget leaves I/O its share of the pass") {
 }
 
 TEST_CASE("a ratio above 50 still leaves the tasks some time") {
-    INFO("(100 - ratio) / ratio is 0 in whole numbers, so multiply first");
     CHECK(budgetFor(90, 900ns) == "100 ns");
     CHECK(budgetFor(75, 900ns) == "300 ns");
 }
@@ -34,13 +33,13 @@ TEST_CASE("ioRatio 100 lifts the limit") {
     CHECK(budgetFor(100, 0ns) == "no limit");
 }
 
+TEST_SUITE_END();
+
 TEST_CASE("a ratio outside 1 to 100 is refused") {
     CHECK(errorFrom([] { IoRatio{0}.percent(); }) ==
           "invalid_argument: ioRatio must be from 1 to 100, not 0");
     CHECK_THROWS_AS(IoRatio{101}, std::invalid_argument);
 }
-
-TEST_SUITE_END();
 
 }  // namespace
 }  // namespace eddy::testing

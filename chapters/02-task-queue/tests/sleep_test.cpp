@@ -1,5 +1,6 @@
 #include "loop_fixture.hpp"
 #include "task_loop.hpp"
+#include "testing/intrusion.hpp"
 #include "testing/trace_hook.hpp"
 
 namespace eddy::testing {
@@ -21,7 +22,7 @@ struct SleepFixture {
 };
 
 /// An executor that never sleeps by itself, and counts how often it is woken.
-struct Insomniac final : SingleThreadEventExecutor {
+struct Insomniac final : SingleThreadEventExecutor, OnOwnPages {
     explicit Insomniac(std::shared_ptr<const Clock> clock)
         : SingleThreadEventExecutor{{.clock = std::move(clock)}} {}
 
@@ -57,15 +58,6 @@ TEST_CASE_FIXTURE(SleepFixture, "a task from another thread wakes a sleeping loo
     loop->execute([this] { ran = true; });
     watch.awaitSleep();
     CHECK_MESSAGE(ran.load(), "the loop is asleep with a task in its queue");
-}
-
-TEST_CASE_FIXTURE(SleepFixture, "a task that comes just before the loop sleeps is not lost") {
-    const LoopWatch watch{*loop};
-    watch.awaitSleep();
-    runOn(*loop, [this] { intrude = true; });
-    watch.awaitSleep();
-    CHECK_MESSAGE(ran.load(),
-                  "a lost wake-up: look at the queue after announcing the sleep, not before");
 }
 
 TEST_CASE_FIXTURE(SleepFixture, "the loop sleeps until its first timer, or for ever") {
@@ -115,7 +107,39 @@ TEST_CASE_FIXTURE(NapFixture, "a loop that is shutting down sleeps until its qui
     CHECK(runOn(*executor, [this] { return executor->nap(); }) == 600s);
 }
 
+TEST_CASE_FIXTURE(NapFixture, "a loop that is awake is not rung, and does not sleep on a task") {
+    const Duration timeout = runOn(*executor, [this] {
+        executor->nap();
+        std::thread{[this] { executor->execute([] {}); }}.join();
+        return executor->nap();
+    });
+    CHECK(executor->rings.load() == 0);
+    CHECK(timeout == 0s);
+}
+
+#ifndef EDDY_THREAD_SANITIZER
+TEST_CASE_FIXTURE(NapFixture, "a task that comes as the loop lies down is not left waiting") {
+    Hold hold{*executor};
+    const Future<Duration> timeout = executor->submit([this] {
+        const Intrusion submitter{*executor, [this] { executor->execute([] {}); }};
+        return executor->nap();
+    });
+    hold.release();
+    CHECK_MESSAGE((resultOf(timeout) == 0s || executor->rings > 0),
+                  "the loop sleeps for ever with a task in its queue, and nobody has rung");
+}
+#endif
+
 TEST_SUITE_END();
+
+TEST_CASE_FIXTURE(SleepFixture, "a task that comes just before the loop sleeps is not lost") {
+    const LoopWatch watch{*loop};
+    watch.awaitSleep();
+    runOn(*loop, [this] { intrude = true; });
+    watch.awaitSleep();
+    CHECK_MESSAGE(ran.load(),
+                  "a lost wake-up: look at the queue after announcing the sleep, not before");
+}
 
 }  // namespace
 }  // namespace eddy::testing

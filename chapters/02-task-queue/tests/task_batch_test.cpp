@@ -73,6 +73,22 @@ TEST_CASE_FIXTURE(BatchFixture, "a due timer joins the back of the queue") {
     CHECK_MESSAGE(executor->pendingTasks() == 1, "the timer waits behind the 64 tasks that ran");
 }
 
+TEST_CASE_FIXTURE(BatchFixture,
+                  "the budget counts from the start of the pass, and may be met exactly") {
+    clock->advance(1h);
+    queue(500);
+    executor->pass(128us);
+    CHECK(ran == 128);
+}
+
+TEST_CASE_FIXTURE(BatchFixture, "a due timer is enough for a pass to run") {
+    executor->schedule(note("timer"), 0s);
+    CHECK(executor->pass(0ns));
+    CHECK(events.take() == Lines{"timer"});
+}
+
+TEST_SUITE_END();
+
 TEST_CASE_FIXTURE(BatchFixture, "a task that throws is logged, and the next one runs") {
     const LogCapture log;
     executor->execute([] { throw Boom{}; });
@@ -80,8 +96,6 @@ TEST_CASE_FIXTURE(BatchFixture, "a task that throws is logged, and the next one 
     CHECK(after(0s) == Lines{"next"});
     CHECK(log.lines() == Lines{"a task threw Boom: boom"});
 }
-
-TEST_SUITE_END();
 
 }  // namespace
 }  // namespace eddy::testing

@@ -2,6 +2,7 @@
 
 #include <eddy/detail/task_queue.hpp>
 
+#include "testing/intrusion.hpp"
 #include "testing/test.hpp"
 
 namespace eddy::testing {
@@ -29,6 +30,8 @@ struct QueueFixture {
     TaskQueue queue{3};
     std::vector<int> ran;
 };
+
+TEST_SUITE_BEGIN("queue");
 
 TEST_CASE_FIXTURE(QueueFixture, "tasks come out in order, also those offered in mid-batch") {
     CHECK_FALSE(queue.poll());
@@ -99,6 +102,54 @@ TEST_CASE("every task that four threads offer comes out once, in that thread's o
     CHECK(outOfOrder == 0);
     CHECK(std::ranges::count(seen, kEach) == 4);
 }
+
+TEST_CASE_FIXTURE(QueueFixture, "a queue that is both full and closed says that it is closed") {
+    for (const int number : {1, 2, 3}) {
+        offer(number);
+    }
+    CHECK_FALSE(queue.isClosed());
+    queue.close();
+    CHECK(queue.isClosed());
+    CHECK(offer(4) == Answer::Closed);
+    CHECK(offer(5, Refuse::Never) == Answer::Accepted);
+    CHECK(queue.size() == 4);
+}
+
+#ifndef EDDY_THREAD_SANITIZER
+struct ContestedQueue : TaskQueue, OnOwnPages {
+    ContestedQueue() : TaskQueue{1} {}
+
+    bool accepts() {
+        Task task = [] {};
+        return offer(task, Refuse::IfFullOrClosed) == Answer::Accepted;
+    }
+};
+
+TEST_CASE("of two offers for the last place, one is refused") {
+    const auto queue = std::make_unique<ContestedQueue>();
+    std::atomic<int> accepted{0};
+    {
+        const Intrusion rival{*queue, [&] { accepted += queue->accepts() ? 1 : 0; }};
+        accepted += queue->accepts() ? 1 : 0;
+    }
+    CHECK(accepted.load() == 1);
+}
+
+TEST_CASE("no task slips in behind a close") {
+    const auto queue = std::make_unique<ContestedQueue>();
+    std::size_t sizeAtClose = 0;
+    {
+        const Intrusion rival{*queue, [&] {
+                                  queue->close();
+                                  sizeAtClose = queue->size();
+                              }};
+        queue->accepts();
+    }
+    CHECK_MESSAGE(queue->size() == sizeAtClose, "the loop has gone, and will never run that task");
+}
+#endif
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace eddy::testing

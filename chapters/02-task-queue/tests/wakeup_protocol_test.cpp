@@ -1,45 +1,16 @@
-#include <sys/mman.h>
 
-#include <csignal>
 
+#include <fcntl.h>
+#include <poll.h>
+
+#include <eddy/detail/event_fd.hpp>
 #include <eddy/detail/wakeup_protocol.hpp>
 
+#include "testing/intrusion.hpp"
 #include "testing/test.hpp"
 
 namespace eddy::testing {
 namespace {
-
-/// Lets a rival claim the wake-up just before the caller's first write. The protocol lies on a page
-/// that is read-only, and the rival runs in the handler of the fault. (In gdb, continue past it.)
-struct Rival {
-    static constexpr std::size_t kSize = sizeof(WakeupProtocol);
-
-    static void onFault(int /*signal*/) {
-        ::mprotect(protocol, kSize, PROT_READ | PROT_WRITE);
-        won = protocol->claimWakeup();
-    }
-
-    /// How many of the two are told to wake the loop.
-    static int winners() {
-        void* page =
-            ::mmap(nullptr, kSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        protocol = ::new (page) WakeupProtocol;
-        protocol->aboutToSleep(kNever);
-
-        struct sigaction rival{};
-        struct sigaction previous{};
-        rival.sa_handler = onFault;
-        ::sigaction(SIGSEGV, &rival, &previous);
-        ::mprotect(page, kSize, PROT_READ);
-        const bool callerWon = protocol->claimWakeup();
-        ::sigaction(SIGSEGV, &previous, nullptr);
-        ::munmap(page, kSize);
-        return (callerWon ? 1 : 0) + (won ? 1 : 0);
-    }
-
-    static inline WakeupProtocol* protocol = nullptr;
-    static inline std::atomic<bool> won{false};
-};
 
 TEST_SUITE_BEGIN("wakeup");
 
@@ -71,11 +42,54 @@ TEST_CASE("a sleeping loop wakes by its own deadline, and not before") {
     CHECK(protocol.claimWakeup());
 }
 
-#ifndef EDDY_THREAD_SANITIZER  // it holds a lock round each atomic, for which the rival would wait
+TEST_CASE("a loop that someone has undertaken to wake counts as awake") {
+    WakeupProtocol protocol;
+    protocol.aboutToSleep(kNever);
+    protocol.claimWakeup();
+    CHECK(protocol.wakesBy(TimePoint{}));
+}
+
+TEST_CASE("a sleep until time zero is still a sleep") {
+    WakeupProtocol protocol;
+    protocol.aboutToSleep(TimePoint{});
+    CHECK_FALSE(protocol.wakesBy(TimePoint::min()));
+    CHECK(protocol.claimWakeup());
+}
+
+#ifndef EDDY_THREAD_SANITIZER
 TEST_CASE("of two submitters that ask at the same moment, exactly one is told to wake the loop") {
-    CHECK_MESSAGE(Rival::winners() == 1, "between a load and a store, another thread can do both");
+    struct Contested : WakeupProtocol, OnOwnPages {};
+    const auto protocol = std::make_unique<Contested>();
+    protocol->aboutToSleep(kNever);
+    std::atomic<int> winners{0};
+    {
+        const Intrusion rival{*protocol, [&] { winners += protocol->claimWakeup() ? 1 : 0; }};
+        winners += protocol->claimWakeup() ? 1 : 0;
+    }
+    CHECK_MESSAGE(winners.load() == 1, "between a load and a store, another thread can do both");
 }
 #endif
+
+TEST_CASE("the doorbell is readable from a ring until it is answered, however often it rang") {
+    EventFd bell;
+    CHECK_FALSE(waitFor(bell.fd(), POLLIN, 0s));
+    bell.ring();
+    bell.ring();
+    CHECK(waitFor(bell.fd(), POLLIN, 0s));
+    bell.onReadable();
+    CHECK_FALSE(waitFor(bell.fd(), POLLIN, 0s));
+}
+
+TEST_CASE("the doorbell never blocks, and is closed on exec") {
+    const EventFd bell;
+    CHECK((::fcntl(bell.fd(), F_GETFL) & O_NONBLOCK) != 0);
+    CHECK(::fcntl(bell.fd(), F_GETFD) == FD_CLOEXEC);
+}
+
+TEST_CASE("a doorbell that cannot be made throws") {
+    const FailingCalls failing{Call::EventFd, {EMFILE}};
+    CHECK_THROWS_AS(EventFd{}, std::system_error);
+}
 
 TEST_SUITE_END();
 

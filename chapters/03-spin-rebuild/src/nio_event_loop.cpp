@@ -13,8 +13,8 @@ NioEventLoop::NioEventLoop(const EventLoopOptions& options)
       ioRatio_{options.ioRatio},
       spinDetector_{options.rebuildThreshold} {}
 
+// lab: begin loop
 void NioEventLoop::run() {
-    // lab: begin run
     do {
         const Wakeup wakeup = select();
         const Duration ioTime = wakeup.hasKeys() ? processSelectedKeys() : Duration::zero();
@@ -23,7 +23,6 @@ void NioEventLoop::run() {
             recover(wakeup);
         }
     } while (!closeAllAndConfirmShutdown());
-    // lab: end run
 }
 
 void NioEventLoop::recover(const Wakeup& wakeup) {
@@ -53,5 +52,6 @@ void NioEventLoop::rebuildNow(const std::string& reason) {
                     name() + " keeps its old selector although " + reason + ": " + error.what());
     }
 }
+// lab: end loop
 
 }  // namespace eddy

@@ -6,21 +6,19 @@
 #include <eddy/log.hpp>
 
 namespace eddy::detail {
+// lab: begin rebuild
 namespace {
 
 /// The tag stays the same, so every SelectionKey that is held anywhere stays valid.
 void addTo(Epoll& epoll, const SelectionKey& key) {
-    // lab: begin addTo
     if (any(key.interestOps())) {
         epoll.add(key.fd(), toEpollMask(key.interestOps()), key.id().toTag());
     }
-    // lab: end addTo
 }
 
 }  // namespace
 
 std::size_t rebuild(Selector& selector, const SelectionKey& vital) {
-    // lab: begin rebuild
     Epoll fresh;
     addTo(fresh, vital);
 
@@ -42,7 +40,7 @@ std::size_t rebuild(Selector& selector, const SelectionKey& vital) {
         closeKey(key);
     }
     return selector.keys().size();
-    // lab: end rebuild
 }
+// lab: end rebuild
 
 }  // namespace eddy::detail

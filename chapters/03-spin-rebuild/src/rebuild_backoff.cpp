@@ -6,7 +6,6 @@
 namespace eddy::detail {
 
 bool RebuildBackoff::allows(TimePoint now) noexcept {
-    // lab: begin allows
     constexpr int kImmediate = 2;
     constexpr int kMostDoublings = 6;
 
@@ -20,7 +19,6 @@ bool RebuildBackoff::allows(TimePoint now) noexcept {
     const int doublings = std::clamp(inARow_ - kImmediate, 0, kMostDoublings);
     nextAllowed_ = now + std::chrono::seconds{1U << static_cast<unsigned>(doublings)};
     return true;
-    // lab: end allows
 }
 
 }  // namespace eddy::detail

@@ -3,8 +3,8 @@
 
 namespace eddy::detail {
 
+// lab: begin count
 bool SpinDetector::isSpinning(const Wakeup& wakeup, bool ranTasks) noexcept {
-    // lab: begin isSpinning
     // A ready key, a deadline, the doorbell and a signal are all good reasons to wake.
     if (ranTasks || wakeup.reason != Wakeup::Reason::Nothing) {
         emptyWakeups_ = 0;
@@ -17,7 +17,7 @@ bool SpinDetector::isSpinning(const Wakeup& wakeup, bool ranTasks) noexcept {
     }
     emptyWakeups_ = 0;
     return true;
-    // lab: end isSpinning
 }
+// lab: end count
 
 }  // namespace eddy::detail

@@ -62,6 +62,7 @@ TEST_CASE_FIXTURE(NioLoopFixture, "a failed select brings a rebuild at once") {
     watch.awaitSleep();
     CHECK(loop->rebuildCount() == 1);
     CHECK(log.count("epoll_wait failed") == 1);
+    CHECK_MESSAGE(log.count("Cannot allocate memory") == 1, "the log gives the error's message");
     CHECK(Peer{server}.roundTrip("hello") == "hello");
 }
 
@@ -93,13 +94,6 @@ TEST_CASE_FIXTURE(NioLoopFixture, "a listener, a blocked write and a timer all o
     CHECK(stateOf(timer) == "success");
 }
 
-TEST_CASE_FIXTURE(NioLoopFixture, "a loop that cannot rebuild says so and carries on") {
-    const FailingCalls failing{Call::EpollCreate, {EMFILE}};
-    loop->rebuildSelector();
-    log.await("keeps its old selector");
-    CHECK(Peer{server}.roundTrip("hello") == "hello");
-}
-
 TEST_CASE_FIXTURE(NioLoopFixture, "the time that I/O took is the budget of the pass's tasks") {
     const auto passEnded = Promise<int>::unbound();
     int ran = 0;
@@ -125,7 +119,64 @@ TEST_CASE_FIXTURE(NioLoopFixture, "the time that I/O took is the budget of the p
     runOn(*loop, [] {});  // behind the rest of the tasks
 }
 
+TEST_CASE_FIXTURE(NioLoopFixture,
+                  "a rebuild that fails is logged, is not counted, and harms nothing") {
+    const LoopWatch watch{*loop};
+    watch.awaitSleep();
+    const FailingCalls noSet{Call::EpollCreate, {EMFILE}};
+    const FailingCalls failing{Call::EpollWait, {ENOMEM}};
+    settle(*loop);
+    CHECK(log.count("Too many open files") == 1);
+    CHECK_MESSAGE(log.count("the loop of") == 0, "an exception has left `run`");
+    CHECK(loop->rebuildCount() == 0);
+    CHECK(Peer{server}.roundTrip("hello") == "hello");
+}
+
+TEST_CASE_FIXTURE(NioLoopFixture,
+                  "a rebuild that is asked for waits for no back-off, and runs on the loop") {
+    Hold hold{*loop};
+    for (int i = 0; i < 4; ++i) {
+        loop->rebuildSelector();
+    }
+    CHECK(loop->rebuildCount() == 0);
+    hold.release();
+    settle(*loop);
+    CHECK(loop->rebuildCount() == 4);
+}
+
+TEST_CASE_FIXTURE(NioLoopFixture,
+                  "a loop whose doorbell cannot move keeps its old set, and still wakes") {
+    const FailingCalls failing{Call::EpollCtl, {ENOSPC, ENOSPC}};
+    loop->rebuildSelector();
+    const LoopWatch watch{*loop};
+    watch.awaitSleep();
+    CHECK(runOn(*loop, [this] { return loop->rebuildCount(); }) == 0);
+}
+
+TEST_CASE_FIXTURE(NioLoopFixture, "a select that keeps failing does not burn a core") {
+    const FailingCalls failing{Call::EpollWait, std::vector<int>(6, ENOMEM)};
+    const TimePoint start = now();
+    loop->execute([] {});
+    waitUntil("six selects had failed", [&failing] { return failing.spent(); });
+    CHECK_MESSAGE(now() - start >= 150ms, "two failures bring a rebuild, and the rest a pause");
+    CHECK(loop->rebuildCount() == 2);
+}
+
+TEST_CASE_FIXTURE(NioLoopFixture, "a loop stops when it is shut down, and closes its sockets") {
+    Peer client{server};
+    client.roundTrip("hi");
+    CHECK(outcomeOf(loop->shutdownGracefully(0s)) == "success");
+    CHECK(client.receiveAll().empty());
+}
+
 TEST_SUITE_END();
+
+TEST_CASE_FIXTURE(NioLoopFixture, "a loop that cannot rebuild says so and carries on") {
+    const FailingCalls failing{Call::EpollCreate, {EMFILE}};
+    loop->rebuildSelector();
+    log.await("keeps its old selector");
+    CHECK(Peer{server}.roundTrip("hello") == "hello");
+}
 
 }  // namespace
 }  // namespace eddy::testing

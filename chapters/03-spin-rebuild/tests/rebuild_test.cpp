@@ -82,6 +82,36 @@ TEST_CASE_FIXTURE(RebuildFixture, "if the vital key cannot move, the old set sta
     CHECK(pass() == Lines{"vital read"});
 }
 
+TEST_CASE_FIXTURE(RebuildFixture, "a rebuild that fails has closed no key") {
+    const auto a = add("A", Ops::Write);
+    const auto last = add("last", Ops::Read);
+    const FailingCalls failing{Call::EpollCtl, {ENOSPC, ENOSPC, ENOSPC}};
+    CHECK_THROWS_AS(rebuild(selector, last->key), std::system_error);
+    CHECK(pass() == Lines{"A write"});
+}
+
+TEST_CASE_FIXTURE(RebuildFixture, "keys that cannot move may close one another") {
+    const auto a = add("A", Ops::Write);
+    const auto b = add("B", Ops::Write);
+    a->whenClosed = [&b] { b->key.cancel(); };
+    b->whenClosed = [&a] { a->key.cancel(); };
+    const FileDescriptor file{::open("/dev/null", O_RDONLY | O_CLOEXEC)};
+    ::dup2(file.number(), a->connection.ours.fd());
+    ::dup2(file.number(), b->connection.ours.fd());
+    CHECK(rebuild(selector, vital->key) == 1);
+    CHECK(pass().size() == 1);
+}
+
+TEST_CASE_FIXTURE(RebuildFixture, "a key that was held from before a rebuild works after it") {
+    const auto a = add("A", Ops::Read);
+    rebuild(selector, vital->key);
+    a->key.setInterestOps(Ops::Write);
+    CHECK(pass() == Lines{"A write"});
+    a->key.cancel();
+    CHECK(kernelEvents() == 0);
+    CHECK(log.lines().empty());
+}
+
 TEST_SUITE_END();
 
 }  // namespace

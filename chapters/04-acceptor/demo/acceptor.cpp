@@ -27,6 +27,7 @@ SocketAddress Acceptor::listen(EventLoop& boss, const SocketAddress& address) {
     return transport_.localAddress();
 }
 
+// lab: begin hand-over
 void Acceptor::onActive() {
     settings_.narrate("doBeginRead: the bound listener asks for connections");
     transport_.beginRead();
@@ -37,6 +38,7 @@ void Acceptor::onRead(Message&& message) {
     settings_.narrate("accept: a child, for " + worker.name());
     message.as<std::shared_ptr<EchoChild>>()->registerChannel(worker);
 }
+// lab: end hand-over
 
 void Acceptor::onError(const std::exception_ptr& cause) {
     addToLog(LogLevel::Warning, "cannot accept: " + describe(cause));

@@ -45,9 +45,9 @@ void NioMessageUnsafe::doClose(Task done) {
     NioTransport::doClose(std::move(done));
 }
 
+// lab: begin accepting
 void NioMessageUnsafe::onReadable() {
     beginReadPass();
-    // lab: begin onReadable
     std::vector<Message> children;
     const std::exception_ptr error = acceptBatch(children);
     EDDY_TRACE("accept", {"channel", id()}, {"connections", children.size()});
@@ -58,12 +58,10 @@ void NioMessageUnsafe::onReadable() {
     if (error) {
         handleError(error);  // last, so that it cannot cost us the connections that came before it
     }
-    // lab: end onReadable
     endReadPass();
 }
 
 std::exception_ptr NioMessageUnsafe::acceptBatch(std::vector<Message>& children) {
-    // lab: begin acceptBatch
     const std::size_t limit = continueReading() ? kMaxAcceptsPerPass : 1;
     for (std::size_t attempt = 0; attempt < limit; ++attempt) {
         try {
@@ -81,7 +79,6 @@ std::exception_ptr NioMessageUnsafe::acceptBatch(std::vector<Message>& children)
         }
     }
     return nullptr;
-    // lab: end acceptBatch
 }
 
 std::optional<AcceptedSocket> NioMessageUnsafe::acceptOne() {
@@ -94,7 +91,6 @@ std::optional<AcceptedSocket> NioMessageUnsafe::acceptOne() {
 }
 
 void NioMessageUnsafe::handleError(const std::exception_ptr& error) {
-    // lab: begin handleError
     const bool mayPass = holds<std::system_error>(error);
     if (mayPass && pause_ > Duration::zero()) {
         // The connection that we could not accept is still waiting, so the socket is still ready.
@@ -104,7 +100,7 @@ void NioMessageUnsafe::handleError(const std::exception_ptr& error) {
     if (!mayPass) {
         close({}, error);
     }
-    // lab: end handleError
 }
+// lab: end accepting
 
 }  // namespace eddy::detail

@@ -2,10 +2,10 @@
 
 namespace eddy::detail {
 
+// lab: begin turns
 SingleThreadEventExecutor& RoundRobin::next() noexcept {
-    // lab: begin next
     return *executors_[turn_.fetch_add(1, std::memory_order_relaxed) % executors_.size()];
-    // lab: end next
 }
+// lab: end turns
 
 }  // namespace eddy::detail

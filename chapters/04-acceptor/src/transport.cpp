@@ -13,12 +13,17 @@ namespace {
 
 std::atomic<std::uint64_t> lastChannelId{0};
 
+}  // namespace
+
+Transport::Transport(TransportOwner& owner) : owner_{&owner}, id_{++lastChannelId} {}
+
+// lab: begin registering
+namespace {
+
 // Guards `closePromise_` and `closed_`. It is held so briefly that one serves every transport.
 std::mutex closePromiseMutex;
 
 }  // namespace
-
-Transport::Transport(TransportOwner& owner) : owner_{&owner}, id_{++lastChannelId} {}
 
 void Transport::registerChannel(EventLoop& loop, const Promise<void>& promise) {
     if (loop_) {
@@ -41,7 +46,6 @@ void Transport::registerChannel(EventLoop& loop, const Promise<void>& promise) {
 
 void Transport::register0(const Promise<void>& promise) {
     EDDY_TRACE_SPAN("register0", {"channel", id_});
-    // lab: begin register0
     try {
         requireFitToRegister();
         doRegister();
@@ -56,7 +60,6 @@ void Transport::register0(const Promise<void>& promise) {
     if (isActive()) {
         announceActive();  // an accepted channel is connected from birth
     }
-    // lab: end register0
 }
 
 void Transport::requireFitToRegister() const {
@@ -69,7 +72,6 @@ void Transport::requireFitToRegister() const {
 }
 
 void Transport::failRegistration(const Promise<void>& promise, const std::exception_ptr& cause) {
-    // lab: begin failRegistration
     // No loop will ever look after this socket, and its peer would wait for ever.
     if (open_.exchange(false)) {
         doClose([this] { markClosed(); });
@@ -80,8 +82,13 @@ void Transport::failRegistration(const Promise<void>& promise, const std::except
                                    ", which could not be registered: " + describe(cause));
     }
     promise.tryFailure(cause);
-    // lab: end failRegistration
 }
+
+void Transport::announceActive() {
+    announcedActive_ = true;
+    owner_->onActive();
+}
+// lab: end registering
 
 void Transport::bind(const SocketAddress& address, const Promise<void>& promise) {
     assert(inEventLoop());
@@ -121,32 +128,6 @@ void Transport::establish(const SocketAddress& local, const SocketAddress& remot
     established_ = true;  // last: it is what lets other threads read the addresses
 }
 
-void Transport::announceActive() {
-    announcedActive_ = true;
-    owner_->onActive();
-}
-
-void Transport::close(const Promise<void>& promise, const std::exception_ptr& cause) {
-    assert(inEventLoop());
-    if (isOpen() && (cause || wouldCutReply())) {
-        markCut();
-        resetOnClose();  // an end of stream would tell the peer that it has had everything
-    }
-    // lab: begin close
-    if (open_.exchange(false)) {
-        EDDY_TRACE_SPAN("doClose", {"channel", id_});
-        doClose([this, promise, cause] { finishClose(promise, cause); });
-    } else if (closed_) {
-        promise.trySuccess();
-    } else {
-        closeFuture().addListener([promise](const Future<void>&) { promise.trySuccess(); });
-    }
-    // lab: end close
-    if (!closed_) {  // the kernel still has some of our buffers
-        finishBeforeShutdown(*loop_, closeFuture());
-    }
-}
-
 // A sealed writer has been given all that was meant to be sent.
 bool Transport::wouldCutReply() {
     return writer().hasUnsent() || (owedReplies_ > 0 && !writer().isSealed());
@@ -160,8 +141,27 @@ void Transport::abort(const Promise<void>& promise) {
     close(promise);
 }
 
+// lab: begin closing
+void Transport::close(const Promise<void>& promise, const std::exception_ptr& cause) {
+    assert(inEventLoop());
+    if (isOpen() && (cause || wouldCutReply())) {
+        markCut();
+        resetOnClose();  // an end of stream would tell the peer that it has had everything
+    }
+    if (open_.exchange(false)) {
+        EDDY_TRACE_SPAN("doClose", {"channel", id_});
+        doClose([this, promise, cause] { finishClose(promise, cause); });
+    } else if (closed_) {
+        promise.trySuccess();
+    } else {
+        closeFuture().addListener([promise](const Future<void>&) { promise.trySuccess(); });
+    }
+    if (!closed_) {  // the kernel still has some of our buffers
+        finishBeforeShutdown(*loop_, closeFuture());
+    }
+}
+
 void Transport::finishClose(const Promise<void>& promise, const std::exception_ptr& cause) {
-    // lab: begin finishClose
     markClosed();
     promise.trySuccess();
     writer().failAll(cause);
@@ -169,17 +169,14 @@ void Transport::finishClose(const Promise<void>& promise, const std::exception_p
         // The caller may be in the middle of a callback, which must end before the next begins.
         invokeLater([this] { announceEnd(); });
     }
-    // lab: end finishClose
 }
 
 void Transport::announceEnd() {
-    // lab: begin announceEnd
     if (announcedActive_) {
         owner_->onInactive();
     }
     registered_ = false;
     owner_->onUnregistered();
-    // lab: end announceEnd
 }
 
 // Nobody asks for most channels' close future, and it would be a fifth of an idle connection.
@@ -201,5 +198,6 @@ void Transport::markClosed() {
     lock.unlock();  // since its listeners may ask for a close future
     promise.trySuccess();
 }
+// lab: end closing
 
 }  // namespace eddy::detail

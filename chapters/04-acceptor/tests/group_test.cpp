@@ -1,6 +1,7 @@
 #include "acceptor.hpp"
 #include "groups.hpp"
 #include "loop_fixture.hpp"
+#include "testing/intrusion.hpp"
 
 namespace eddy::testing {
 namespace {
@@ -20,6 +21,67 @@ TEST_CASE("a group takes its loops in turn, whatever its size") {
             REQUIRE(group.next().name() == "loop-" + std::to_string(turn % size));
         }
     }
+}
+
+#ifndef EDDY_THREAD_SANITIZER
+TEST_CASE("two bosses that ask at the same moment get different turns") {
+    struct Contested : RoundRobin, OnOwnPages {
+        using RoundRobin::RoundRobin;
+    };
+    const Owned<NioEventLoop> first;
+    const Owned<NioEventLoop> second;
+    const auto turns =
+        std::make_unique<Contested>(RoundRobin::Executors{first.share(), second.share()});
+    const EventExecutor* ours = nullptr;
+    const EventExecutor* theirs = nullptr;
+    {
+        const Intrusion rival{*turns, [&] { theirs = &turns->next(); }};
+        ours = &turns->next();
+    }
+    CHECK_MESSAGE((ours != theirs), "between a load and a store, another thread can do both");
+}
+#endif
+
+TEST_CASE("each group has turns of its own") {
+    NioEventLoopGroup one{2};
+    NioEventLoopGroup other{2};
+    CHECK(one.next().name() == "loop-0");
+    CHECK(other.next().name() == "loop-0");
+}
+
+TEST_SUITE_END();
+
+TEST_SUITE_BEGIN("hand-over");
+
+TEST_CASE("the workers get the connections in turn, and do all the work on them") {
+    Journal steps;
+    steps.nameThreads();
+    ch04::Groups groups{2};
+    const auto narrate = [&steps](std::string_view step) { steps.add(std::string{step}); };
+    const SocketAddress address = listenWith(groups.boss, groups.workers, {.narrate = narrate});
+    for (int client = 0; client < 3; ++client) {
+        CHECK(Peer{address}.roundTrip("hi") == "hi");
+    }
+    CHECK(steps.count("worker-0 register0: the child") == 2);
+    CHECK(steps.count("worker-1 register0: the child") == 1);
+    CHECK(steps.count("boss-0 the child") == 0);
+}
+
+TEST_CASE("a boss that outlives its workers closes each new client") {
+    NioEventLoopGroup boss{1};
+    std::optional<NioEventLoopGroup> workers{1};
+    const SocketAddress address = listenWith(boss, *workers);
+    workers.reset();
+    CHECK(Peer{address}.receiveAll().empty());
+}
+
+TEST_CASE("a connection that was reset in the backlog does not stop the listener") {
+    ch04::Groups groups{1};
+    const SocketAddress address = listenWith(groups.boss, groups.workers);
+    Hold hold{groups.boss.next()};
+    Peer{address}.reset();
+    hold.release();
+    CHECK(Peer{address}.roundTrip("hi") == "hi");
 }
 
 TEST_SUITE_END();
@@ -67,23 +129,6 @@ TEST_CASE("the boss accepts, and everything else happens on the connection's wor
     CHECK(steps.take() == Lines{"boss-0 register0", "boss-0 doBeginRead", "boss-0 accept",
                                 "worker-0 register0", "worker-0 doBeginRead",
                                 "worker-0 the child reads"});
-}
-
-TEST_CASE("a boss that outlives its workers closes each new client") {
-    NioEventLoopGroup boss{1};
-    std::optional<NioEventLoopGroup> workers{1};
-    const SocketAddress address = listenWith(boss, *workers);
-    workers.reset();
-    CHECK(Peer{address}.receiveAll().empty());
-}
-
-TEST_CASE("a connection that was reset in the backlog does not stop the listener") {
-    ch04::Groups groups{1};
-    const SocketAddress address = listenWith(groups.boss, groups.workers);
-    Hold hold{groups.boss.next()};
-    Peer{address}.reset();
-    hold.release();
-    CHECK(Peer{address}.roundTrip("hi") == "hi");
 }
 
 TEST_CASE("a paused read carries on after a rebuild, and no byte is lost") {

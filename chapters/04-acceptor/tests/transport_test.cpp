@@ -1,65 +1,12 @@
+#include <thread>
+
 #include <eddy/detail/transport.hpp>
 
+#include "fake_transport.hpp"
 #include "hand_executor.hpp"
 
 namespace eddy::testing {
 namespace {
-
-/// A transport with no socket, which is its own owner and writer, and notes every step.
-struct FakeTransport final : TransportOwner,
-                             Writer,
-                             Transport,
-                             std::enable_shared_from_this<FakeTransport> {
-    explicit FakeTransport(Journal& journal)
-        : Transport{static_cast<TransportOwner&>(*this)}, steps{&journal} {}
-    void connectFromBirth() { establish({}, {}); }
-
-    void doRegister() override {
-        steps->add("doRegister");
-        if (failToRegister) {
-            throw Boom{};
-        }
-    }
-    void doBind(const SocketAddress& address) override { establish(address, {}); }
-    void doClose(Task done) override {
-        steps->add("doClose");
-        finishClosing = std::move(done);
-        if (!closesLater) {
-            finishClosing();
-        }
-    }
-    void updateReading() override {}
-    Writer& writer() noexcept override { return *this; }
-
-    std::shared_ptr<void> keepAlive() override { return shared_from_this(); }
-    void onRegistering() override { steps->add("onRegistering"); }
-    void onRegistered() override { steps->add("onRegistered"); }
-    void onActive() override { steps->add("onActive"); }
-    void failAll(const std::exception_ptr& /*cause*/) override { steps->add("failAll"); }
-    void onInactive() override { steps->add("onInactive"); }
-    void onUnregistered() override { steps->add("onUnregistered"); }
-
-    Journal* steps;
-    bool failToRegister = false;
-    bool closesLater = false;
-    Task finishClosing;
-};
-
-struct TransportFixture : HandFixture {
-    Promise<void> watched(const std::string& name) {
-        auto promise = Promise<void>::unbound();
-        promise.future().addListener(
-            [this, name](const Future<void>& done) { events.add(name + " " + stateOf(done)); });
-        return promise;
-    }
-
-    void registerQuietly() {
-        transport->registerChannel(*executor, {});
-        events.take();
-    }
-
-    std::shared_ptr<FakeTransport> transport = std::make_shared<FakeTransport>(events);
-};
 
 TEST_SUITE_BEGIN("register");
 
@@ -98,6 +45,78 @@ TEST_CASE_FIXTURE(TransportFixture, "a loop that is shutting down takes no new c
     executor->beginShutdown();
     transport->registerChannel(*executor, watched("promise"));
     CHECK(after(0s) == Lines{"doClose", "failAll", "promise RejectedExecutionException"});
+}
+
+TEST_CASE_FIXTURE(TransportFixture, "a closed channel cannot be registered") {
+    transport->close();
+    events.take();
+    transport->registerChannel(*executor, watched("promise"));
+    CHECK(after(0s) == Lines{"promise ClosedChannelException"});
+}
+
+TEST_CASE_FIXTURE(TransportFixture, "a channel belongs to one loop for life") {
+    registerQuietly();
+    CHECK_THROWS_AS(transport->registerChannel(*executor, {}), std::logic_error);
+}
+
+TEST_CASE_FIXTURE(TransportFixture, "whoever hears of a registration finds it done") {
+    transport->then = [this](const std::string& step) {
+        CHECK_MESSAGE((transport->isRegistered() && transport->loop() == executor.get()), step);
+    };
+    transport->registerChannel(*executor);
+    CHECK(events.take().size() == 3);
+}
+
+TEST_CASE_FIXTURE(TransportFixture, "a channel that closes as it registers is never active") {
+    transport->connectFromBirth();
+    transport->then = [this](const std::string&) { transport->close(); };
+    transport->registerChannel(*executor);
+    const Lines steps = after(0s);
+    CHECK(std::ranges::count(steps, "onActive") + std::ranges::count(steps, "onInactive") == 0);
+    CHECK(steps.back() == "onUnregistered");
+}
+
+TEST_CASE_FIXTURE(TransportFixture,
+                  "a channel changes threads once, and lives though its maker lets go") {
+    events.nameThreads();
+    transport->connectFromBirth();
+    NioEventLoopGroup workers{1, {.name = "worker"}};
+    Hold hold{workers.at(0)};
+    transport->registerChannel(workers.at(0));
+    CHECK(transport->loop() == &workers.at(0));
+    transport.reset();
+    hold.release();
+    settle(workers.at(0));
+    CHECK(events.take() == Lines{"worker-0 doRegister", "worker-0 onRegistering",
+                                 "worker-0 onRegistered", "worker-0 onActive"});
+}
+
+TEST_CASE_FIXTURE(TransportFixture,
+                  "a channel that a full loop refuses is closed, and nothing is thrown") {
+    NioEventLoopGroup workers{1, {.maxPendingTasks = 16}};
+    Hold hold{workers.at(0)};
+    for (int i = 0; i < 16; ++i) {
+        workers.at(0).execute([] {});
+    }
+    transport->registerChannel(workers.at(0), watched("promise"));
+    hold.release();
+    CHECK(events.take() == Lines{"doClose", "failAll", "promise RejectedExecutionException"});
+    CHECK(transport->writesFailedWith == "RejectedExecutionException");
+    CHECK_FALSE(transport->isOpen());
+}
+
+TEST_CASE_FIXTURE(
+    TransportFixture,
+    "a loop that begins to shut down while a channel is on its way does not take it") {
+    std::thread{[this] { transport->registerChannel(*executor, watched("promise")); }}.join();
+    executor->beginShutdown();
+    CHECK(after(0s) == Lines{"doClose", "failAll", "promise RejectedExecutionException"});
+}
+
+TEST_CASE_FIXTURE(TransportFixture, "a channel keeps its loop's object alive") {
+    registerQuietly();
+    const std::weak_ptr<HandExecutor> loop = std::exchange(executor, nullptr);
+    CHECK_FALSE(loop.expired());
 }
 
 TEST_SUITE_END();
@@ -150,36 +169,100 @@ TEST_CASE_FIXTURE(TransportFixture, "a channel is told only of the end of what h
     }
 }
 
-TEST_SUITE_END();
-
-TEST_CASE_FIXTURE(TransportFixture, "a closed channel cannot be registered") {
+TEST_CASE_FIXTURE(TransportFixture,
+                  "the last events come even if every owner has let the channel go") {
+    transport->connectFromBirth();
+    registerQuietly();
     transport->close();
     events.take();
-    transport->registerChannel(*executor, watched("promise"));
-    CHECK(after(0s) == Lines{"promise ClosedChannelException"});
+    const std::weak_ptr<FakeTransport> weak = std::exchange(transport, nullptr);
+    REQUIRE_FALSE_MESSAGE(weak.expired(), "the task for its last events would use freed memory");
+    CHECK(after(0s) == Lines{"onInactive", "onUnregistered"});
+    CHECK_MESSAGE(weak.expired(), "and then nothing holds it");
 }
 
-TEST_CASE_FIXTURE(TransportFixture, "a channel belongs to one loop for life") {
-    registerQuietly();
-    CHECK_THROWS_AS(transport->registerChannel(*executor, {}), std::logic_error);
+TEST_CASE_FIXTURE(TransportFixture, "the last events come even if the loop's queue is full") {
+    NioEventLoopGroup workers{1, {.maxPendingTasks = 16}};
+    runOn(workers.at(0), [&] {
+        transport->registerChannel(workers.at(0));
+        for (int i = 0; i < 16; ++i) {
+            workers.at(0).execute([] {});
+        }
+        transport->close();
+    });
+    events.await("onUnregistered");
 }
 
 TEST_CASE_FIXTURE(TransportFixture,
-                  "one pause does not undo another, and may outlive its channel") {
+                  "whoever learns of a close finds it closed, and may close again") {
     transport->connectFromBirth();
     registerQuietly();
-    transport->beginRead();
-    ReadPause first = transport->pauseReading();
-    ReadPause second = transport->pauseReading();
-    first.release();
-    CHECK_FALSE(transport->isReading());
-    second.release();
-    CHECK(transport->isReading());
-
-    first = transport->pauseReading();
-    transport.reset();
-    CHECK_FALSE(first);
+    transport->then = [this](const std::string& step) {
+        CHECK_MESSAGE((!transport->isOpen() && transport->closeFuture().isSuccess()), step);
+        CHECK_MESSAGE(transport->isRegistered() == (step != "onUnregistered"), step);
+        transport->close();
+    };
+    transport->close();
+    CHECK(after(0s) == Lines{"doClose", "failAll", "onInactive", "onUnregistered"});
+    transport->close(watched("long after"));
+    CHECK(events.take() == Lines{"long after success"});
 }
+
+TEST_CASE_FIXTURE(TransportFixture,
+                  "the writes fail with the cause of the close, and the promise succeeds") {
+    registerQuietly();
+    transport->close(watched("promise"), std::make_exception_ptr(Boom{}));
+    CHECK(transport->writesFailedWith == "Boom");
+    CHECK(events.count("promise success") == 1);
+}
+
+TEST_CASE_FIXTURE(TransportFixture, "a close resets only if it has a cause, or would cut a reply") {
+    registerQuietly();
+    bool mustReset = true;
+    std::exception_ptr cause;
+    SUBCASE("it has a cause") {
+        cause = std::make_exception_ptr(Boom{});
+    }
+    SUBCASE("a write is unsent") {
+        transport->unsent = true;
+    }
+    SUBCASE("neither, until it has closed") {
+        mustReset = false;
+    }
+    transport->close({}, cause);
+    transport->close({}, std::make_exception_ptr(Boom{}));
+    CHECK(transport->resets == mustReset);
+    CHECK(transport->wasCut() == mustReset);
+}
+
+TEST_CASE_FIXTURE(TransportFixture,
+                  "the close future belongs to the loop, whenever it was asked for") {
+    NioEventLoopGroup workers{1};
+    SUBCASE("before the registration") {
+        transport->closeFuture();
+    }
+    SUBCASE("after it") {}
+    transport->registerChannel(workers.at(0));
+    const Future<void> closed = transport->closeFuture();
+    runOn(workers.at(0), [this] { transport->close(); });
+    const auto onLoop = closed.then([&workers] { return workers.at(0).inEventLoop(); });
+    CHECK(resultOf(onLoop));
+}
+
+TEST_CASE_FIXTURE(TransportFixture, "a loop's shutdown waits for a close that finishes later") {
+    NioEventLoopGroup workers{1};
+    NioEventLoop& loop = workers.at(0);
+    transport->closesLater = true;
+    transport->registerChannel(loop);
+    runOn(loop, [this] { transport->close(); });
+    loop.shutdownGracefully(0s, 600s);
+    REQUIRE_MESSAGE(errorFrom([&loop] { settle(loop); }) == "no error", "the loop has ended");
+    runOn(loop, [this] { transport->finishClosing(); });
+    CHECK(outcomeOf(loop.terminationFuture()) == "success");
+    CHECK(events.count("onUnregistered") == 1);
+}
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace eddy::testing

@@ -21,7 +21,7 @@ set_target_properties(eddy-coach PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_
 
 eddy_lab_sources(sources tool)
 add_library(eddy_lab_tool STATIC ${sources})
-target_link_libraries(eddy_lab_tool PUBLIC eddy_lab_core PRIVATE eddy_minizip)
+target_link_libraries(eddy_lab_tool PUBLIC eddy_lab_core PRIVATE eddy_minizip eddy_libcsv)
 
 add_executable(eddy-lab tool/main.cpp)
 target_link_libraries(eddy-lab PRIVATE eddy_lab_tool eddy_cli11)

@@ -51,8 +51,10 @@ private:
     explicit NioEventLoop(const EventLoopOptions& options = {});
 
     void run() override;
+    // lab: begin steps
     void recover(const detail::Wakeup& wakeup);
     void rebuildNow(const std::string& reason);
+    // lab: end steps
 
     detail::IoRatio ioRatio_;
     detail::SpinDetector spinDetector_;

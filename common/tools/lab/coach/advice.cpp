@@ -51,7 +51,9 @@ int hint(const Workspace& workspace, const std::string& taskId) {
         std::cout << "`make hint` again gives another.\n";
     } else {
         std::cout << "There are no more hints."
-                  << (lab.solutions ? " `make solution` shows the reference.\n" : "\n");
+                  << (lab.solutions && task.kind == Task::Kind::Build
+                          ? " `make solution` shows the reference.\n"
+                          : "\n");
     }
     return EXIT_SUCCESS;
 }
@@ -62,6 +64,9 @@ int solution(const Workspace& workspace, const std::string& taskId) {
         throw LabError{"your instructor has turned solutions off for this lab"};
     }
     const Task& task = chosenTask(workspace, lab, taskId);
+    if (task.kind != Task::Kind::Build) {
+        throw LabError{"the task '" + task.id + "' has no published answer; `make hint` helps"};
+    }
     std::cout << readFile(workspace.root() / ".eddy/solutions" / (task.id + ".txt"));
     return EXIT_SUCCESS;
 }

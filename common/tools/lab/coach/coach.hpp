@@ -18,7 +18,7 @@ int submit(const Workspace& workspace);
 /// Notes which task the learner is at, for `hint` and `solution`. Empty means that all have passed.
 void noteCurrentTask(const Workspace& workspace, const std::string& taskId);
 
-/// The first of a task's functions that is still a stub, or null.
+/// The first of a task's fences that still has an EDDY_TODO, or null.
 const Body* firstStub(const Workspace& workspace, const Task& task);
 
 }  // namespace eddy::lab

@@ -33,7 +33,7 @@ std::set<std::string> ignoredEdits(const Workspace& workspace, const Lab& lab) {
 void warnOfTasks(const Workspace& workspace, const Lab& lab) {
     for (const Task& task : lab.tasks) {
         if (firstStub(workspace, task) != nullptr) {
-            std::cout << "The task '" << task.id << "' is not written yet.\n";
+            std::cout << "The task '" << task.id << "' still has an EDDY_TODO.\n";
         }
         for (const Body& body : task.bodies) {
             if (!fenced(workspace.read(body.file).value_or(""), body.function)) {
@@ -69,7 +69,11 @@ int submit(const Workspace& workspace) {
         .words = {"cmake", "-E", "tar", "cf", zip, "--format=zip", EditionRecord::kFile},
         .directory = workspace.root(),
         .mergeErrors = true};
-    for (const std::string& file : lab.taskFiles()) {
+    const std::set<std::string> files = workspace.ownFiles();
+    if (files.empty()) {
+        throw LabError{"there is nothing in src/ to hand in"};
+    }
+    for (const std::string& file : files) {
         if (!workspace.read(file)) {
             throw LabError{file + " is missing; `make update` brings back its starter"};
         }
@@ -87,7 +91,7 @@ int submit(const Workspace& workspace) {
             << prefixed("  ", joined({edits.begin(), edits.end()}, "\n"));
     }
     std::cout << "Hand in " << zip << ". It holds:\n";
-    for (const std::string& file : lab.taskFiles()) {
+    for (const std::string& file : files) {
         std::cout << "  " << file << "\n";
     }
     std::cout << "  " << EditionRecord::kFile << ", which says that this is edition "

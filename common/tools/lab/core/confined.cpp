@@ -11,6 +11,7 @@
 #include <eddy/errors.hpp>
 
 #include "lab/core/process_table.hpp"
+#include "lab/core/sandbox.hpp"
 #include "process/process.hpp"
 
 namespace eddy::lab {
@@ -49,7 +50,7 @@ void become(uid_t user) {
 }
 
 support::Command commandFor(const std::vector<std::string>& words, const fs::path& folder,
-                            const Confinement& limits) {
+                            const Confinement& limits, bool inSandbox) {
     support::Command command{.words = words, .directory = folder, .mergeErrors = true};
     const uid_t user = strangerId();
     if (limits.stranger) {
@@ -59,6 +60,10 @@ support::Command commandFor(const std::vector<std::string>& words, const fs::pat
         command.words.insert(
             command.words.begin(),
             {"env", "-i", "PATH=" + support::environmentValue("PATH"), "TMPDIR=."});
+    }
+    if (inSandbox) {
+        const std::vector<std::string> sandbox = sandboxWords(absolute(folder), limits.readable);
+        command.words.insert(command.words.begin(), sandbox.begin(), sandbox.end());
     }
     // The kernel counts a user's threads in all processes.
     command.prepare = [limits, user, threads = threadsOf(user) + kMostThreads] {
@@ -82,7 +87,7 @@ Ending supervise(const support::Process& process, const Confinement& limits) {
         }
         if (steady_clock::now() > deadline) {
             const std::string length = std::to_string(ceil<seconds>(limits.time).count());
-            return {.excess = "it was still running after " + length + " s"};
+            return {.excess = "it was still running after " + length + " s", .ranOut = true};
         }
         // A limit on address space will not do, since the address sanitizer reserves terabytes.
         if (descendantsMemory() > limits.memory * kMebibyte) {
@@ -91,20 +96,37 @@ Ending supervise(const support::Process& process, const Confinement& limits) {
     }
 }
 
-}  // namespace
-
-Ending runConfined(const std::vector<std::string>& words, const fs::path& folder,
-                   const Confinement& limits) {
+Ending run(const support::Command& command, const Confinement& limits) {
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);  // so that a process which detaches itself stays ours
+    const TimePoint start = std::chrono::steady_clock::now();
     Ending ending;
     {
-        const support::Process process{commandFor(words, folder, limits)};
+        const support::Process process{command};
         ending = supervise(process, limits);
         process.signal(SIGKILL);
         ending.output = process.output();
     }
     endDescendants();
+    ending.took = std::chrono::steady_clock::now() - start;
     return ending;
+}
+
+}  // namespace
+
+bool hasSandbox() {
+    static const bool kWorks = [] {
+        const support::TemporaryFolder folder;
+        const Confinement limits{
+            .time = std::chrono::minutes{1}, .memory = 64, .fileSize = 1, .stranger = true};
+        return run(commandFor({"true"}, folder.path(), limits, /*inSandbox=*/true), limits)
+            .succeeded();
+    }();
+    return kWorks;
+}
+
+Ending runConfined(const std::vector<std::string>& words, const fs::path& folder,
+                   const Confinement& limits) {
+    return run(commandFor(words, folder, limits, limits.stranger && hasSandbox()), limits);
 }
 
 }  // namespace eddy::lab

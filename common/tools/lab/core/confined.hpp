@@ -13,8 +13,10 @@ struct Confinement {
     /// For its output and for each file that it writes, in MiB.
     std::size_t fileSize = 0;
     /// Whether the code is someone else's. It then gets a cap on processes, a bare environment
-    /// and, if we are root, a user of its own.
+    /// and, if we are root, a user of its own. Where `hasSandbox()`, it runs in that too.
     bool stranger = false;
+    /// What a stranger may read in the sandbox, besides the system and its own folder.
+    std::vector<fs::path> readable;
 };
 
 struct Ending {
@@ -23,9 +25,15 @@ struct Ending {
     std::string excess;
     /// Standard output and standard error.
     std::string output;
+    Duration took{};
+    /// Whether the limit that it passed was that on time.
+    bool ranOut = false;
 
     bool succeeded() const noexcept { return status == 0 && excess.empty(); }
 };
+
+/// Whether bubblewrap is here, and may make its namespaces. The first call tries it.
+bool hasSandbox();
 
 /// Runs a program in `folder`, which a stranger is given as its own. Afterwards it ends every
 /// descendant of this process, so the caller must have no other children.

@@ -20,7 +20,8 @@ struct LastCase {
 
 /// A line of a sanitizer's stack that is in none of the course's files.
 bool isForeignFrame(const std::string& line) {
-    return line.starts_with("    #") && !contains(line, "chapters/") && !contains(line, "common/");
+    return line.starts_with("    #") && !contains(line, "chapters/") &&
+           !contains(line, "common/") && !contains(line, " src/");
 }
 
 LastCase lastCaseOf(const std::string& output) {
@@ -45,7 +46,8 @@ LastCase lastCaseOf(const std::string& output) {
 
 /// The learner's code can print any name, so only a test's own file is ever opened.
 bool isPublicTest(const std::string& file, const fs::path& sources) {
-    return file.starts_with("chapters/") && contains(file, "/tests/") && !contains(file, "..") &&
+    return file.starts_with("chapters/") &&
+           (contains(file, "/tests/") || contains(file, "/lab/")) && !contains(file, "..") &&
            is_regular_file(sources / file);
 }
 
@@ -85,15 +87,16 @@ std::string whatHappened(const Ending& ending) {
     return "the program ended early, with status " + std::to_string(ending.status);
 }
 
-/// doctest's filters have no quoting, but "?" matches any character.
+}  // namespace
+
+// doctest's filters have no quoting, but "?" matches any character.
 std::string filterFor(std::string name) {
     std::ranges::replace_if(name, [](char c) { return contains(",'\\*", std::string(1, c)); }, '?');
     return name;
 }
 
-}  // namespace
-
-std::string failureStory(const Ending& ending, const fs::path& sources) {
+std::string failureStory(const Ending& ending, const fs::path& sources,
+                         const std::string& command) {
     const LastCase last = lastCaseOf(ending.output);
     const std::string printed =
         last.printed.empty() ? "" : "It printed:\n" + prefixed("  ", excerpt(last.printed, 30));
@@ -109,8 +112,7 @@ std::string failureStory(const Ending& ending, const fs::path& sources) {
             ? "Expected: the test runs to its end\nHappened: " + whatHappened(ending) + "\n"
             : excerpt(last.findings, 60);
     return "Test: " + name + "\nIts steps, in " + last.file + ":\n" + stepsOf(last, sources) +
-           findings + printed + "To run it again: gdb --args build/lab-tests -tc='" +
-           filterFor(name) + "'\n";
+           findings + printed + "To run it again: " + command + " -tc='" + filterFor(name) + "'\n";
 }
 
 }  // namespace eddy::lab

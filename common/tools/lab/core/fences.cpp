@@ -1,6 +1,7 @@
 #include "lab/core/fences.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 namespace eddy::lab {
 namespace {
@@ -60,21 +61,22 @@ std::string frameOf(std::string_view source) {
     return frame;
 }
 
-std::string stubFor(const Task& task, const Body& body, std::string_view reference) {
-    std::string stub;
-    for (const std::string& line : splitLines(body.contract)) {
-        stub += (line.empty() ? "//" : "// ") + line + "\n";
+std::string bareCode(std::string_view lines) {
+    std::string code;
+    for (const std::string& line : splitLines(lines)) {
+        code += line.substr(0, line.find("//"));
     }
-    const std::string_view indent = reference.substr(0, reference.find_first_not_of(' '));
-    return prefixed(indent, stub + "EDDY_TODO(\"" + task.id + "\");");
+    std::erase_if(code, [](unsigned char c) { return std::isspace(c) != 0; });
+    return code;
 }
 
 bool isStub(std::string_view lines) {
-    std::vector<std::string> code = splitLines(lines);
-    std::erase_if(code, [](const std::string& line) {
-        return trimmed(line).empty() || trimmed(line).starts_with("//");
-    });
-    return code.size() == 1 && trimmed(code.front()).starts_with("EDDY_TODO(");
+    const std::string code = bareCode(lines);
+    return code.starts_with("EDDY_TODO(") && code.find(';') + 1 == code.size();
+}
+
+bool hasTodo(std::string_view lines) {
+    return contains(bareCode(lines), "EDDY_TODO(");
 }
 
 }  // namespace eddy::lab

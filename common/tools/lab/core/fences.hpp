@@ -1,7 +1,12 @@
 #pragma once
 
-// A fence is a pair of comment lines round a function's body, "lab: begin NAME" and "lab: end
+// A fence is a pair of comment lines round what a learner writes, "lab: begin NAME" and "lab: end
 // NAME".
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "lab/core/manifest.hpp"
 
@@ -19,10 +24,13 @@ std::string withFenced(std::string_view source, const std::string& name, std::st
 /// `source` with every fence empty.
 std::string frameOf(std::string_view source);
 
-/// What a starter has inside a fence: the contract, and a call that ends the program.
-std::string stubFor(const Task& task, const Body& body, std::string_view reference);
+/// `lines` with no white space, and no comment that starts with two slashes.
+std::string bareCode(std::string_view lines);
 
-/// Whether `lines` have no code but that call.
+/// Whether `lines` have no code but one EDDY_TODO.
 bool isStub(std::string_view lines);
+
+/// Whether they have one anywhere.
+bool hasTodo(std::string_view lines);
 
 }  // namespace eddy::lab

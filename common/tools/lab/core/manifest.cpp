@@ -8,7 +8,28 @@
 namespace eddy::lab {
 namespace {
 
-constexpr int kManifestFormat = 1;
+/// Format 2 added parts, kinds of task, partial credit and projects.
+constexpr int kManifestFormat = 2;
+
+/// In the order of Task::Kind.
+const std::vector<std::string> kKinds{"build", "extend", "catch", "stage"};
+const std::vector<std::string> kVisibilities{"visible", "hidden", "after_due_date",
+                                             "after_published"};
+
+std::size_t choiceOf(const TomlTable& table, const std::string& key,
+                     const std::vector<std::string>& choices) {
+    const auto found = std::ranges::find(choices, table.text(key));
+    if (found == choices.end()) {
+        table.fail(key, "'" + key + "' must be one of " + joined(choices, ", "));
+    }
+    return static_cast<std::size_t>(found - choices.begin());
+}
+
+void readVisibility(const TomlTable& table, const std::string& key, std::string& visibility) {
+    if (table.has(key)) {
+        visibility = kVisibilities.at(choiceOf(table, key, kVisibilities));
+    }
+}
 
 /// These end up in file names, make's variables and test filters.
 void requirePlain(const TomlTable& table, const std::string& key, const std::string& value,
@@ -22,17 +43,69 @@ void requirePlain(const TomlTable& table, const std::string& key, const std::str
     }
 }
 
+std::string readTaskFile(const TomlTable& table, const std::string& folder) {
+    const std::string file = table.text("file");
+    requirePlain(table, "file", file, "_-./");
+    const std::string top = file.substr(0, file.find('/'));
+    if ((top != "include" && top != "src" && top != "demo" && top != "lab") ||
+        contains(file, "..") || !(file.ends_with(".cpp") || file.ends_with(".hpp"))) {
+        table.fail("file",
+                   "a task's file must be a .cpp or .hpp file in include/, src/, demo/ or lab/");
+    }
+    return folder + "/" + file;
+}
+
 Body readBody(const TomlTable& table, const std::string& folder) {
     table.allowOnly({"function", "file", "contract"});
-    const std::string file = table.text("file");
     requirePlain(table, "function", table.text("function"), "_");
-    requirePlain(table, "file", file, "_-./");
-    const fs::path parent = fs::path{file}.parent_path();
-    if ((parent != "src" && parent != "demo") || !file.ends_with(".cpp")) {
-        table.fail("file", "a task's file must be a .cpp file in src/ or demo/");
-    }
-    return {table.text("function"), folder + "/" + file, normalized(table.text("contract")),
+    return {table.text("function"), readTaskFile(table, folder), normalized(table.text("contract")),
             table.placeOf("function")};
+}
+
+Body readPart(const TomlTable& table, const std::string& folder) {
+    table.allowOnly({"fence", "file", "stubs"});
+    requirePlain(table, "fence", table.text("fence"), "_-");
+    return {table.text("fence"), readTaskFile(table, folder), "", table.placeOf("fence"),
+            table.has("stubs") ? table.texts("stubs") : std::vector<std::string>{}};
+}
+
+void readFences(const TomlTable& table, const Lab& lab, Task& task) {
+    if (table.has("body") || table.has("part")) {
+        task.bodies.clear();
+    }
+    for (const TomlTable& body : table.tables("body")) {
+        task.bodies.push_back(readBody(body, lab.folder));
+    }
+    for (const TomlTable& part : table.tables("part")) {
+        task.bodies.push_back(readPart(part, lab.folder));
+    }
+}
+
+void readKind(const TomlTable& table, const Lab& lab, Task& task) {
+    task.kind = lab.project ? Task::Kind::Stage : task.kind;
+    if (table.has("kind")) {
+        task.kind = static_cast<Task::Kind>(choiceOf(table, "kind", kKinds));
+    }
+    if ((task.kind == Task::Kind::Stage) != lab.project.has_value()) {
+        table.fail("kind", "a project has stages, and a lab has the other kinds of task");
+    }
+    if (task.kind == Task::Kind::Catch &&
+        std::ranges::count(lab.tasks, task.kind, &Task::kind) > 1) {
+        table.fail("kind", "a lab can have only one task of this kind");
+    }
+}
+
+void readSuites(const TomlTable& table, Task& task) {
+    if (task.kind == Task::Kind::Catch) {
+        return;  // its tests are the learner's
+    }
+    task.tests = task.tests.empty() || table.has("tests") ? table.texts("tests") : task.tests;
+    if (task.tests.empty()) {
+        table.fail("tests", "a task needs at least one suite of tests");
+    }
+    for (const std::string& suite : task.tests) {
+        requirePlain(table, "tests", suite, "-");
+    }
 }
 
 void readNeeds(const TomlTable& table, const Lab& lab, Task& task) {
@@ -47,13 +120,15 @@ void readNeeds(const TomlTable& table, const Lab& lab, Task& task) {
 
 /// A new task needs all of its keys. One that exists changes only in those that are given.
 void readTask(const TomlTable& table, Lab& lab) {
-    table.allowOnly({"id", "title", "points", "hours", "needs", "tests", "hints", "body"});
+    table.allowOnly({"id", "title", "kind", "points", "hours", "needs", "tests", "contract",
+                     "hints", "visibility", "body", "part"});
     const std::string id = table.text("id");
     requirePlain(table, "id", id, "-");
     const auto known = std::ranges::find(lab.tasks, id, &Task::id);
     const bool isNew = known == lab.tasks.end();
-    if (isNew && table.tables("body").empty()) {
-        table.fail("id", "'" + id + "' is a new task, so it needs a [[task.body]]");
+    if (isNew && !lab.project && table.tables("body").empty() && table.tables("part").empty()) {
+        table.fail("id",
+                   "'" + id + "' is a new task, so it needs a [[task.body]] or a [[task.part]]");
     }
     Task& task = isNew ? lab.tasks.emplace_back(Task{.id = id}) : *known;
 
@@ -61,33 +136,33 @@ void readTask(const TomlTable& table, Lab& lab) {
     task.title = wants("title") ? table.text("title") : task.title;
     task.points = wants("points") ? table.integer("points", 0, 1000) : task.points;
     task.hours = wants("hours") ? table.number("hours") : task.hours;
-    task.tests = wants("tests") ? table.texts("tests") : task.tests;
+    task.contract = table.has("contract") ? normalized(table.text("contract")) : task.contract;
     task.hints = wants("hints") ? table.texts("hints") : task.hints;
     if (table.has("needs")) {
         readNeeds(table, lab, task);
     }
-    if (table.has("body")) {
-        task.bodies.clear();
-        for (const TomlTable& body : table.tables("body")) {
-            task.bodies.push_back(readBody(body, lab.folder));
-        }
-    }
-    if (task.tests.empty()) {
-        table.fail("tests", "a task needs at least one suite of tests");
-    }
-    for (const std::string& suite : task.tests) {
-        requirePlain(table, "tests", suite, "-");
-    }
+    readKind(table, lab, task);
+    readVisibility(table, "visibility", task.visibility);
+    readFences(table, lab, task);
+    readSuites(table, task);
 }
 
 void readInto(Lab& lab, const fs::path& path) {
     const TomlTable table = TomlTable::load(path, kManifestFormat);
-    table.allowOnly({"format", "title", "solutions", "extension", "questions", "task"});
+    table.allowOnly({"format", "title", "brief", "solutions", "hidden_visibility", "after",
+                     "uses_eddy", "extension", "questions", "task"});
+    if (lab.tasks.empty()) {  // these are the course's to say
+        lab.partialCredit = table.integer("format", 1, kManifestFormat) > 1;
+        if (table.has("after")) {
+            lab.project = Project{table.integer("after", 1, 99), table.flag("uses_eddy")};
+        }
+    }
     lab.title = lab.title.empty() || table.has("title") ? table.text("title") : lab.title;
+    lab.brief = table.has("brief") ? normalized(table.text("brief")) : lab.brief;
     lab.solutions = table.has("solutions") ? table.flag("solutions") : lab.solutions;
     lab.extension = table.has("extension") ? table.text("extension") : lab.extension;
     lab.questions = table.has("questions") ? table.texts("questions") : lab.questions;
-
+    readVisibility(table, "hidden_visibility", lab.hiddenVisibility);
     std::set<std::string> seen;
     for (const TomlTable& task : table.tables("task")) {
         if (!seen.insert(task.text("id")).second) {
@@ -101,6 +176,19 @@ void readInto(Lab& lab, const fs::path& path) {
 }
 
 }  // namespace
+
+std::string Task::kindName() const {
+    return kKinds.at(static_cast<std::size_t>(kind));
+}
+
+std::string Lab::name() const {
+    return project ? "project" + fs::path{folder}.filename().string().substr(2)
+                   : "lab-" + twoDigits(number);
+}
+
+std::string Lab::heading() const {
+    return (project ? "Project" : "Lab " + twoDigits(number)) + ": " + title;
+}
 
 int Lab::points() const {
     int total = 0;

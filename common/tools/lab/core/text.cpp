@@ -1,13 +1,20 @@
 #include "lab/core/text.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cstdint>
 
 namespace eddy::lab {
 
 std::string normalized(std::string_view text) {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     return prefixed("", text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+}
+
+std::string lowerCase(std::string_view text) {
+    std::string lower{text};
+    std::ranges::transform(lower, lower.begin(),
+                           [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    return lower;
 }
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {

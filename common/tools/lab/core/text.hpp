@@ -23,8 +23,13 @@ inline bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 /// `text` with no byte-order mark, and with LF at the end of every line.
 std::string normalized(std::string_view text);
+
+/// Only ASCII letters change.
+std::string lowerCase(std::string_view text);
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 

@@ -26,8 +26,8 @@ struct TomlTable::Value {
     toml::value toml;
 };
 
-TomlTable TomlTable::load(const fs::path& path, int newestFormat) {
-    std::istringstream text{normalized(readFile(path))};
+TomlTable TomlTable::parse(const fs::path& path, std::string_view bytes, int newestFormat) {
+    std::istringstream text{normalized(bytes)};
     Value root;
     try {
         root.toml = toml::parse(text, path.string());

@@ -12,7 +12,10 @@ namespace eddy::lab {
 class TomlTable {
 public:
     /// Reads a file whose `format` must be from 1 to `newestFormat`.
-    static TomlTable load(const fs::path& path, int newestFormat);
+    static TomlTable load(const fs::path& path, int newestFormat) {
+        return parse(path, readFile(path), newestFormat);
+    }
+    static TomlTable parse(const fs::path& path, std::string_view bytes, int newestFormat);
 
     bool has(const std::string& key) const;
     void allowOnly(std::initializer_list<std::string_view> keys) const;

@@ -1,11 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
-#include "lab/core/confined.hpp"
 #include "lab/core/manifest.hpp"
 
 namespace eddy::lab {
+
+/// Tests that passed, or wrong versions that were caught.
+struct Tally {
+    int passed = 0;
+    int total = 0;
+};
 
 /// How one task stands.
 struct Verdict {
@@ -14,32 +21,31 @@ struct Verdict {
     Status status = Status::Fail;
     /// For Blocked, the task in the way.
     std::string blocker;
-    /// For Fail, the story of what went wrong.
+    /// What went wrong.
     std::string story;
 
+    /// These stay empty in a lab with no partial credit.
+    Tally open;
+    Tally hidden;
+    std::string hiddenStory;
+
+    /// Whether the code is the reference's, apart from its layout and comments.
+    bool isReference = false;
+
     bool passed() const noexcept { return status == Status::Pass; }
+
     /// "PASS", "FAIL", "TODO" or "BLOCKED BY" a task.
     std::string label() const;
 };
 
-/// A line for each task, and one for the score.
-std::string scoreTable(const Lab& lab, const std::vector<Verdict>& verdicts);
-
+/// Every test has an equal share of the task's points, and the sum is rounded down.
+int scoreOf(const Task& task, const Verdict& verdict);
 int scoreOf(const Lab& lab, const std::vector<Verdict>& verdicts);
 
-/// How long one task's tests may run. Each of their own waits gives up after 10 s.
-inline constexpr std::chrono::seconds kTestTime{40};
+/// Such as "7 of 9 tests pass".
+std::string tallyText(const Task& task, const Tally& tally);
 
-struct TestRun {
-    fs::path binary;
-    /// Where the tests' sources are, by their paths in a workspace. A test whose source is not
-    /// there is a hidden one, of which only the name is told.
-    fs::path sources;
-    Duration time = kTestTime;
-    bool stranger = false;
-};
-
-/// Runs a task's tests as far as the first failure.
-Verdict runTests(const Task& task, const TestRun& run);
+/// A line for each task, and one for the score.
+std::string scoreTable(const Lab& lab, const std::vector<Verdict>& verdicts);
 
 }  // namespace eddy::lab

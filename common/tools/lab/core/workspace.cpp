@@ -32,7 +32,8 @@ Origin readOrigin(const fs::path& root) {
         table.fail("lab", "'" + name + "' is not a lab's name, such as 03-spin-rebuild");
     }
     const bool hasRecord = table.integer("format", 1, kWorkspaceFormat) > 1;
-    return {"chapters/" + name, table.text("tool"), table.text("overrides"),
+    return {"chapters/" + name, table.text("tool"),
+            table.has("overrides") ? table.text("overrides") : "",
             hasRecord ? readEdition(root) : kFirstEdition};
 }
 
@@ -58,14 +59,27 @@ void Workspace::record(const fs::path& root, const Origin& origin, const Files& 
         root / kOriginFile,
         "format = " + std::to_string(kWorkspaceFormat) +
             "\nlab = " + tomlString(fs::path{origin.folder}.filename()) +
-            "\n\n# Only `make next` and `make update` use these. Change them if the course moves."
+            "\n\n# Only `make next` and `make update` use this. Change it if the course moves."
             "\ntool = " +
-            tomlString(origin.tool) + "\noverrides = " + tomlString(origin.overrides) + "\n");
+            tomlString(origin.tool) + "\n");
 }
 
 Lab Workspace::lab() const {
     return readLab(origin_.folder, root_ / origin_.folder / "lab.toml",
                    root_ / ".eddy/overrides.toml");
+}
+
+std::set<std::string> Workspace::ownFiles() const {
+    const Lab own = lab();
+    std::set<std::string> files = own.taskFiles();
+    if (own.project && is_directory(root_ / Project::kFolder)) {
+        for (const auto& item : fs::recursive_directory_iterator{root_ / Project::kFolder}) {
+            if (Project::isSource(item)) {
+                files.insert(item.path().lexically_relative(root_));
+            }
+        }
+    }
+    return files;
 }
 
 std::optional<std::string> Workspace::read(const std::string& file) const {
@@ -91,7 +105,11 @@ void Workspace::writeCompileCommands() const {
     command.insert(command.begin(), "c++");
     command.insert(command.end(), {"-include", "common/tools/lab/workspace/prelude.hpp", "-c"});
     Json entries = Json::array();
+    std::set<std::string> paths = ownFiles();
     for (const auto& [path, unused] : given()) {
+        paths.insert(path);
+    }
+    for (const std::string& path : paths) {
         if (path.ends_with(".cpp") && !path.starts_with(".eddy/")) {
             Json arguments = command;
             arguments.push_back(path);

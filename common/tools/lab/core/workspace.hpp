@@ -9,8 +9,9 @@ namespace eddy::lab {
 struct Origin {
     /// The lab's folder, such as "chapters/03-spin-rebuild".
     std::string folder;
-    /// The `eddy-lab` that made it, and the instructor's folder that it used, if any.
+    /// The `eddy-lab` that made it.
     fs::path tool;
+    /// The instructor's folder, which only a workspace of format 1 names.
     fs::path overrides;
     int edition = kFirstEdition;
 
@@ -41,6 +42,9 @@ public:
     const fs::path& root() const noexcept { return root_; }
     const Origin& origin() const noexcept { return origin_; }
     Lab lab() const;
+
+    /// What is handed in: a lab's task files, or a project's sources.
+    std::set<std::string> ownFiles() const;
 
     /// A file's text, normalized, or nothing if it is not there.
     std::optional<std::string> read(const std::string& file) const;

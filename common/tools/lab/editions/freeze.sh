@@ -6,7 +6,8 @@ set -euo pipefail
 cd "$(dirname "$0")/../../../.."
 here=common/tools/lab/editions
 material=(chapters common/include common/src common/tools/{demo,process,support,testing,trace}
-          common/tools/lab/{00-set-up,workspace} docs/{debugging,reference,tracing}.md LICENSE)
+          common/tools/lab/{00-set-up,projects} tests/lab-answers
+          docs/{debugging,library,reference,tracing}.md LICENSE)
 
 fail() { echo "$1" >&2; exit 1; }
 
@@ -22,7 +23,9 @@ fi
 
 archive=$here/$edition.zip
 trap 'rm -f "$archive.part"' EXIT
-TZ=UTC git archive --format=zip -9 "$commit" -- "${material[@]}" ':!*.png' ':!*.svg' >"$archive.part"
+# An early commit lacks some of the material.
+mapfile -t present < <(git ls-tree --name-only "$commit" -- "${material[@]}")
+TZ=UTC git archive --format=zip -9 "$commit" -- "${present[@]}" ':!*.png' ':!*.svg' >"$archive.part"
 mv "$archive.part" "$archive"
 echo "Edition $edition is in $archive, from commit $commit."
 if ((edition == current)); then

@@ -51,7 +51,7 @@ std::vector<Answer> answersIn(const Workspace& workspace, const Course& course) 
         const std::optional<std::string> lines = fenced(*own, body.function);
         if (!lines) {
             answers.push_back({body, lines, "its `// lab:` comments are missing"});
-        } else if (!isStub(*lines) && lines != fenced(earlier[body.file], body.function)) {
+        } else if (!hasTodo(*lines) && lines != fenced(earlier[body.file], body.function)) {
             answers.push_back({body, lines});
         }
     }
@@ -64,7 +64,8 @@ std::map<std::string, std::vector<Answer*>> placed(std::vector<Answer>& answers,
     std::map<std::string, std::vector<Answer*>> byFile;
     for (Answer& answer : answers) {
         const auto isNamesake = [&answer](const Body& body) {
-            return answer.lines && body.function == answer.body.function;
+            // A part's lines make no sense without its other parts.
+            return answer.lines && !body.stubs && body.function == answer.body.function;
         };
         const auto same = std::ranges::find_if(bodies, [&](const Body& body) {
             return isNamesake(body) && body.contract == answer.body.contract;

@@ -22,7 +22,7 @@ void keepHandIn(const Workspace& workspace, const fs::path& folder, std::ostream
     const Lab lab = workspace.lab();
     const int edition = workspace.origin().edition;
     Files files{{EditionRecord::kFile, EditionRecord{edition, lab.number}.text()}};
-    for (const std::string& path : lab.taskFiles()) {
+    for (const std::string& path : workspace.ownFiles()) {
         if (const std::optional<std::string> own = workspace.read(path)) {
             files[path] = *own;
         }

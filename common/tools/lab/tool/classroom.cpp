@@ -1,112 +1,101 @@
 #include "lab/tool/classroom.hpp"
 
+#include <algorithm>
+
 #include "lab/core/lab_error.hpp"
-#include "lab/tool/csv.hpp"
 #include "lab/tool/report.hpp"
-#include "lab/tool/submission.hpp"
-#include "lab/tool/zip.hpp"
+#include "lab/tool/roster.hpp"
+#include "lab/tool/workers.hpp"
 
 namespace eddy::lab {
 namespace {
 
-using HandIns = std::multimap<std::string, fs::path>;
-
-std::string shown(const std::string& student) {
-    return std::string{trimmed(excerpt(student, 1))};
+fs::path reportOf(const ClassRun& run, const HandIn& handIn, const char* suffix = ".json") {
+    return run.reports() / (handIn.student.key() + suffix);
 }
 
-Grade gradeStudent(Examiner& examiner, const HandIns& handIns, const std::string& student) {
-    const auto [first, end] = handIns.equal_range(student);
-    if (std::next(first) != end) {
-        return examiner.refused("there are two hand-ins: " + first->second.filename().string() +
-                                " and " + std::next(first)->second.filename().string());
+std::vector<HandIn> stillToGrade(const ClassRun& run, std::vector<HandIn> handIns) {
+    const auto isChosen = [&run](const HandIn& handIn) {
+        const Student& student = handIn.student;
+        return run.only.empty() || run.only == student.name || run.only == student.id ||
+               run.only == student.key();
+    };
+    if (std::ranges::none_of(handIns, isChosen)) {
+        throw LabError{run.handIns.string() + " has no hand-in from '" + run.only + "'"};
     }
-    return examiner.grade(first->second);
+    std::erase_if(handIns, [&](const HandIn& handIn) {
+        return !isChosen(handIn) && exists(reportOf(run, handIn));
+    });
+    return handIns;
+}
+
+void writeReports(const Examiner& examiner, const ClassRun& run, const HandIn& handIn,
+                  const Grade& grade) {
+    writeFile(reportOf(run, handIn), jsonReport(examiner.labOf(grade), grade));
+    writeFile(reportOf(run, handIn, ".txt"), textReport(examiner.labOf(grade), grade));
+}
+
+std::string summaryOf(const Marks& marks) {
+    return std::string{trimmed(excerpt(marks.student.key(), 1))} + ": " +
+           std::to_string(marks.total) + "/" + std::to_string(marks.most) +
+           (marks.refusal.empty() ? ", edition " + std::to_string(marks.edition)
+                                  : ", refused: " + marks.refusal) +
+           (marks.student.late ? ", late" : "") +
+           (marks.copied.empty() ? ""
+                                 : ", the same as the reference in " + joined(marks.copied, " "));
+}
+
+void gradeEach(Examiner& examiner, const ClassRun& run, const std::vector<HandIn>& handIns,
+               std::ostream& progress) {
+    for (const HandIn& handIn : handIns) {
+        examiner.prepareFor(handIn.path);  // once, and not in every worker
+    }
+    std::size_t finished = 0;
+    const auto work = [&](std::size_t i) {
+        const HandIn& handIn = handIns[i];
+        writeReports(examiner, run, handIn,
+                     handIn.problem.empty() ? examiner.grade(handIn.path)
+                                            : examiner.refused(handIn.problem));
+    };
+    const auto done = [&](std::size_t i, bool succeeded) {
+        const HandIn& handIn = handIns[i];
+        if (!succeeded) {
+            writeReports(
+                examiner, run, handIn,
+                examiner.refused("the grader itself failed; grade this one again with --only"));
+        }
+        progress << "[" << ++finished << "/" << handIns.size() << "] "
+                 << summaryOf(readMarks(examiner.editions(), handIn.student, reportOf(run, handIn)))
+                 << "\n"
+                 << std::flush;
+    };
+    inWorkers(handIns.size(), run.jobs, work, done);
 }
 
 }  // namespace
 
 void gradeClass(Examiner& examiner, const ClassRun& run, std::ostream& progress) {
-    HandIns handIns = listHandIns(run.handIns);
-    std::erase_if(handIns, [&run](const auto& handIn) {  // our own output may be in that folder
-        const fs::path path = weakly_canonical(handIn.second);
-        return path == weakly_canonical(absolute(run.csv)) ||
-               path == weakly_canonical(absolute(run.reports()));
-    });
-    std::set<std::string> students;
-    for (const auto& [student, path] : handIns) {
-        students.insert(student);
+    std::optional<Roster> roster;
+    std::set<fs::path> ours{weakly_canonical(absolute(run.csv)),
+                            weakly_canonical(absolute(run.reports()))};
+    if (!run.roster.empty()) {
+        roster.emplace(run.roster, examiner.editions().usual().lab, run.column, progress);
+        ours.insert(canonical(run.roster));
     }
-    if (students.empty() || (!run.only.empty() && !students.contains(run.only))) {
-        throw LabError{run.handIns.string() + " has no hand-in" +
-                       (run.only.empty() ? "s" : " from '" + run.only + "'")};
-    }
+    const HandIns handIns{run.handIns, ours};
+    gradeEach(examiner, run, stillToGrade(run, handIns.all()), progress);
 
-    std::map<std::string, fs::path> reports;
-    std::size_t position = 0;
-    for (const std::string& student : students) {
-        const fs::path report = run.reports() / (student + ".json");
-        ++position;
-        if (run.only.empty() || run.only == student || !exists(report)) {
-            progress << "[" << position << "/" << students.size() << "] " << shown(student) << ": "
-                     << std::flush;
-            const Grade grade = gradeStudent(examiner, handIns, student);
-            const Lab& lab = examiner.labOf(grade);
-            writeFile(report, jsonReport(lab, grade));
-            writeFile(run.reports() / (student + ".txt"), textReport(lab, grade));
-            progress << scoreOf(lab, grade.verdicts) << "/" << lab.points()
-                     << (grade.refusal.empty() ? ", edition " + std::to_string(grade.edition)
-                                               : ", refused: " + grade.refusal)
-                     << "\n";
-        }
-        reports[student] = report;
+    std::vector<Marks> marks;
+    for (const HandIn& handIn : handIns.all()) {
+        marks.push_back(readMarks(examiner.editions(), handIn.student, reportOf(run, handIn)));
     }
-    writeFile(run.csv, classCsv(examiner.editions(), reports));
+    if (roster) {
+        roster->fillIn(marks, progress);
+        writeFile(run.csv, roster->text());
+    }
+    writeFile(roster ? run.reports() / "tasks.csv" : run.csv, classCsv(examiner.editions(), marks));
     progress << "The grades are in " << run.csv.string() << ", and the reports in "
              << run.reports().string() << "\n";
-}
-
-void exportOwnLines(const LabEditions& editions, const fs::path& handIns, const fs::path& out,
-                    std::ostream& progress) {
-    std::size_t exported = 0;
-    for (const auto& [student, handIn] : listHandIns(handIns)) {
-        try {
-            const LabEditions::Edition& edition =
-                editions.at(editions.candidatesFor(handIn).front());
-            for (const auto& [path, text] : readSubmission(edition.lab, handIn)) {
-                writeFile(out / student / fs::path{path}.filename(),
-                          ownLines(text, edition.starter.at(path)));
-            }
-            ++exported;
-        } catch (const LabError& refusal) {
-            progress << "Left out " << shown(student) << ": " << excerpt(refusal.what(), 5);
-        }
-    }
-    progress << "The own lines of " << exported << " students are in " << out.string() << "\n";
-}
-
-void writeAutograder(const Course& course, int number, const fs::path& zip) {
-    // A mistake in any edition should show here, and not in Gradescope's build.
-    const LabEditions checked{course, number, std::nullopt};
-    Files files = readTree(course.root() / "common/tools/lab/gradescope", "");
-    files["lab-number"] = std::to_string(number) + "\n";
-    for (const std::string folder : {"chapters", "common", "docs"}) {
-        files.merge(readTree(course.root() / folder, "course/" + folder + "/"));
-    }
-    std::erase_if(files, [](const auto& file) { return file.first.ends_with(".png"); });
-    for (const std::string file : {"CMakeLists.txt", "LICENSE"}) {
-        files["course/" + file] = readFile(course.root() / file);
-    }
-    files["overrides/README.md"] = "The instructor's changes, if there are any.\n";
-    for (const auto& [edition, folder] : course.overrides().folders()) {
-        const std::string prefix = "overrides/" + Overrides::folderName(edition) + "/";
-        files[prefix + "README.md"] = "Hand-ins of this edition are graded.\n";
-        for (int each = 0; each <= number; ++each) {
-            files.merge(
-                readTree(course.overrides().of(edition, each), prefix + twoDigits(each) + "/"));
-        }
-    }
-    writeZip(zip, files);
 }
 
 }  // namespace eddy::lab

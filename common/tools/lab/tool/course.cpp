@@ -6,11 +6,14 @@
 
 #include "lab/core/fences.hpp"
 #include "lab/core/lab_error.hpp"
+#include "lab/tool/starter.hpp"
 #include "lab/tool/zip.hpp"
 
 namespace eddy::lab {
 namespace {
 
+constexpr const char* kProjectsFolder = "common/tools/lab/projects";
+constexpr int kFirstProject = 91;
 constexpr const char* kEditionsFolder = "common/tools/lab/editions";
 
 int readCurrentEdition(const fs::path& root) {
@@ -50,6 +53,7 @@ void requireFences(const Lab& lab, const Files& files) {
             if (!claimed.emplace(body.file, body.function).second) {
                 throw LabError{body.place + ": " + body.function + " is already part of a task"};
             }
+            stubFor(task, body, *fenced(files.at(body.file), body.function));  // it may throw
         }
     }
 }
@@ -84,18 +88,27 @@ Course::Course(fs::path tool, const fs::path& overrides, std::optional<int> edit
         unpacked_ = unpack(root_ / kEditionsFolder / (std::to_string(edition_) + ".zip"));
     }
     folders_[0] = material() / "common/tools/lab/00-set-up";
-    for (const auto& item : fs::directory_iterator{material() / "chapters"}) {
-        if (exists(item.path() / "lab.toml")) {
-            folders_[std::stoi(item.path().filename())] = item;
+    for (const fs::path& parent : {material() / "chapters", material() / kProjectsFolder}) {
+        std::error_code absent;  // edition 1 has no projects
+        for (const auto& item : fs::directory_iterator{parent, absent}) {
+            if (exists(item.path() / "lab.toml")) {
+                folders_[std::stoi(item.path().filename())] = item;
+            }
         }
     }
-    std::vector<int> labs;
-    std::ranges::copy(std::views::keys(folders_), std::back_inserter(labs));
-    overrides_.requireKnown(edition_, labs);
+    overrides_.requireKnown(edition_, labs());
+}
+
+std::vector<int> Course::labs() const {
+    std::vector<int> numbers;
+    std::ranges::copy(std::views::keys(folders_), std::back_inserter(numbers));
+    return numbers;
 }
 
 Course Course::inEdition(int edition) const {
-    return edition == edition_ ? *this : Course{tool_, overrides_.root(), edition};
+    Course course = edition == edition_ ? *this : Course{tool_, overrides_.root(), edition};
+    course.reached_ = reached_;
+    return course;
 }
 
 void Course::requireEdition(int edition) const {
@@ -107,14 +120,17 @@ void Course::requireEdition(int edition) const {
 }
 
 int Course::labNumber(const std::string& name) const {
+    std::string known;
     for (const auto& [number, folder] : folders_) {
+        const std::string title = folder.filename().string().substr(3);
         if (name == std::to_string(number) || name == twoDigits(number) ||
-            name == folder.filename()) {
+            name == folder.filename() || (number >= kFirstProject && name == title)) {
             return number;
         }
+        known = number < kFirstProject ? "0 to " + std::to_string(number)
+                                       : known.append(", ").append(title);
     }
-    throw LabError{"there is no lab '" + name + "'; the labs are 0 to " +
-                   std::to_string(folders_.rbegin()->first)};
+    throw LabError{"there is no lab '" + name + "'; the labs are " + known};
 }
 
 std::string Course::folderName(int number) const {
@@ -128,9 +144,40 @@ Lab Course::lab(int number) const {
     return lab;
 }
 
+Files Course::ownChapter(int number) const {
+    Files files = readTree(folders_.at(number), folderName(number) + "/");
+    files.merge(readTree(answersOf(number), folderName(number) + "/lab/"));
+    if (number >= kFirstProject) {
+        files.merge(
+            readTree(material() / kProjectsFolder / "judge", folderName(number) + "/tests/"));
+    }
+    return files;
+}
+
 Files Course::chapter(int number) const {
     Files files = readTree(overridesOf(number) / "files", folderName(number) + "/");
-    files.merge(readTree(folders_.at(number), folderName(number) + "/"));  // the first one stays
+    files.merge(ownChapter(number));  // the first one stays
+    return files;
+}
+
+bool Course::withholds(int number) const {
+    return reached_ && number >= *reached_ && !lab(number).solutions;
+}
+
+Files Course::earlierChapter(int number) const {
+    if (!is_directory(overridesOf(number)) || lab(number).solutions) {
+        return chapter(number);
+    }
+    Files files = starterOf(lab(number), chapter(number));
+    if (withholds(number)) {
+        return files;
+    }
+    // Later labs cannot run without the course's answers. The instructor's own stay out.
+    for (const auto& [path, text] : ownChapter(number)) {
+        for (const std::string& fence : fenceNames(text)) {
+            files[path] = withFenced(files[path], fence, fenced(text, fence).value_or(""));
+        }
+    }
     return files;
 }
 

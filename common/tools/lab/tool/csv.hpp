@@ -1,12 +1,20 @@
 #pragma once
 
-#include "lab/tool/lab_editions.hpp"
+#include <string>
+#include <vector>
 
 namespace eddy::lab {
 
-/// A class's grades, from the file of each student's `jsonReport`. A class of several editions has
-/// a column for every task of each, and a last one for the edition.
-/// Throws LabError if a report was for other tasks.
-std::string classCsv(const LabEditions& editions, const std::map<std::string, fs::path>& reports);
+using Cells = std::vector<std::string>;
+
+/// The rows of `bytes`, whose encoding is left as it is. Throws LabError, naming `file`, if its
+/// quotes do not match.
+std::vector<Cells> parseCsv(const std::string& file, std::string_view bytes, char separator);
+
+/// One row, with no line end.
+std::string csvLine(const Cells& cells, char separator = ',');
+
+/// `text` as a cell that a spreadsheet will take for neither a formula, a number nor a date.
+std::string textCell(const std::string& text);
 
 }  // namespace eddy::lab

@@ -24,22 +24,37 @@ Grade Examiner::refused(const std::string& reason) const {
     return Grade::refused(editions_.usual().lab, editions_.usual().course.edition(), reason);
 }
 
-Grade Examiner::grade(const fs::path& submission, const std::function<void(const Grade&)>& soFar) {
+// All of them first: a broken one must show before any score.
+std::vector<Grader*> Examiner::gradersFor(const fs::path& submission, std::string& refusal) {
     std::vector<int> candidates;
     try {
         candidates = editions_.candidatesFor(submission);
     } catch (const std::runtime_error& error) {
-        return refused(error.what());
+        refusal = error.what();
     }
-    std::vector<Grader*> graders;  // all of them first: a broken one must show before any score
+    std::vector<Grader*> graders;
     for (const int edition : candidates) {
         if (accepts(edition)) {
             graders.push_back(&graderOf(edition));
+        } else {
+            refusal = editions_.usual().course.overrides().objectionTo(edition);
         }
     }
+    return graders;
+}
+
+void Examiner::prepareFor(const fs::path& submission) {
+    std::string refusal;
+    gradersFor(submission, refusal);
+}
+
+Grade Examiner::grade(const fs::path& submission, const std::function<void(const Grade&)>& soFar) {
+    std::string refusal;
+    const std::vector<Grader*> graders = gradersFor(submission, refusal);
     if (graders.empty()) {
-        return refused(editions_.usual().course.overrides().objectionTo(candidates.back()));
+        return refused(refusal);
     }
+
     // Work for one edition seldom passes in another. In a tie the oldest stays, since the first
     // release made most of the hand-ins that have no record.
     Grade best = graders.front()->grade(submission, soFar);
@@ -48,7 +63,7 @@ Grade Examiner::grade(const fs::path& submission, const std::function<void(const
         const Grade other = grader->grade(submission);
         best = functionsPassed(other) > functionsPassed(best) ? other : best;
     }
-    best.guessed = candidates.size() > 1;
+    best.guessed = graders.size() > 1;
     return best;
 }
 

@@ -20,6 +20,9 @@ public:
     /// Builds and tests the edition's reference, the first time. Throws LabError if that fails.
     Grader& graderOf(int edition);
 
+    /// The same for each edition that `submission` may be of.
+    void prepareFor(const fs::path& submission);
+
     /// `soFar` hears of the grade after each task. A reference that fails is an error, and no
     /// grade.
     Grade grade(
@@ -30,6 +33,8 @@ public:
     Grade refused(const std::string& reason) const;
 
 private:
+    /// Throws LabError only if a reference fails. `refusal` says why there are none.
+    std::vector<Grader*> gradersFor(const fs::path& submission, std::string& refusal);
     std::size_t functionsPassed(const Grade& grade) const;
 
     LabEditions editions_;

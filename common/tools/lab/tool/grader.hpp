@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "lab/core/verdict.hpp"
 #include "lab/tool/bench.hpp"
 
 namespace eddy::lab {
@@ -31,19 +32,28 @@ public:
     /// `soFar` hears of the grade after each task.
     Grade grade(
         const fs::path& submission,
-        const std::function<void(const Grade&)>& soFar = [](const Grade&) {});
-    Verdict gradeTask(const Task& task, const Files& submitted);
+        const std::function<void(const Grade&)>& soFar = [](const Grade&) {}) const;
+
+    /// Tests what `bench().build` has made.
+    Verdict judge(const Task& task, const TestBinary& binary, Duration time) const;
 
 private:
+    void requireEveryTestToCount() const;
+    void requireSoundMachine();
+
+    Verdict gradeTask(const Task& task, const Files& submitted, Duration time) const;
+    void gradeStages(const Files& submitted, Grade& grade,
+                     const std::function<void(const Grade&)>& soFar) const;
     Files inOwnFiles(const Task& task, const Files& submitted) const;
     std::optional<Files> inReferenceFiles(const Task& task, const Files& submitted) const;
-    Verdict test(const Task& task, const Files& submitted) const;
+    Verdict test(const Task& task, const Files& submitted, Duration time) const;
 
     int edition_;
     Lab lab_;
     Files reference_;
+    Files starter_;
     Bench bench_;
-    std::map<std::pair<std::string, Files>, Verdict> known_;  // a class has many untouched stubs
+    std::vector<TestCase> tests_;
 };
 
 }  // namespace eddy::lab

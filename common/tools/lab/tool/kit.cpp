@@ -5,22 +5,21 @@
 #include "lab/core/fences.hpp"
 #include "lab/tool/build_files.hpp"
 #include "lab/tool/handout.hpp"
+#include "lab/tool/wrong_versions.hpp"
 
 namespace eddy::lab {
 namespace {
 
 Files commonFiles(const Course& course) {
     Files files = readTree(course.packages(), ".eddy/packages/");
-    // The coach and its commands are today's in every edition, since they must agree with the tool.
-    for (const std::string folder : {"common/tools/lab/core/", "common/tools/lab/coach/"}) {
-        files.merge(readTree(course.root() / folder, folder));
-    }
-    for (const char* file : {"common/tools/lab/workspace/Makefile", "docs/labs.md"}) {
-        files[file] = readFile(course.root() / file);
+    // The coach and the build are today's in every edition, since they must agree with the tool.
+    for (const std::string folder : {"core/", "coach/", "workspace/"}) {
+        files.merge(
+            readTree(course.root() / "common/tools/lab" / folder, "common/tools/lab/" + folder));
     }
     for (const std::string folder :
          {"include", "src", "tools/support", "tools/demo", "tools/testing", "tools/process",
-          "tools/lab/workspace", "tools/trace/include", "tools/trace/src", "tools/trace/page"}) {
+          "tools/trace/include", "tools/trace/src", "tools/trace/page"}) {
         files.merge(readTree(course.material() / "common" / folder, "common/" + folder + "/"));
     }
     files.erase("common/tools/testing/main.cpp");
@@ -30,8 +29,11 @@ Files commonFiles(const Course& course) {
     };
     move("Makefile", "Makefile");
     move("gitignore", ".gitignore");
+    move("gitattributes", ".gitattributes");
     move("flags", ".eddy/flags");
     move("check.yml", ".eddy/check.yml");
+    files.merge(readTree(course.root() / ".devcontainer", ".devcontainer/"));
+    files["docs/labs.md"] = readFile(course.root() / "docs/labs.md");
     for (const char* page :
          {"docs/debugging.md", "docs/tracing.md", "docs/reference.md", "LICENSE"}) {
         files[page] = readFile(course.material() / page);
@@ -39,23 +41,34 @@ Files commonFiles(const Course& course) {
     return files;
 }
 
-bool holdsTaskTests(const Lab& lab, const std::string& source) {
-    return std::ranges::any_of(lab.tasks, [&source](const Task& task) {
-        return std::ranges::any_of(task.tests, [&source](const std::string& suite) {
-            return contains(source, "(\"" + suite + "\")");
-        });
-    });
+bool belongsFromOwnChapter(const Lab& lab, const std::string& path, const std::string& text) {
+    if (path.ends_with(".md") || path.ends_with(".svg")) {
+        // A lesson's parts quote the answers. In edition 1 its first page did too.
+        return lab.solutions ||
+               (lab.partialCredit && (path.ends_with("/README.md") || path.ends_with(".svg")));
+    }
+    if (path.ends_with("_test.cpp") ||
+        (contains(path, "/tests/") && path.ends_with(".cpp") && !lab.project)) {
+        return lab.taskFiles().contains(path) ||
+               std::ranges::any_of(lab.tasks,
+                                   [&text](const Task& task) { return holdsTestsOf(task, text); });
+    }
+    return !contains(path, "/faults.toml");
 }
 
-bool belongsInKit(const Lab& lab, const std::string& path, const std::string& text) {
-    const bool ownChapter = path.starts_with(lab.folder);
-    if (path.ends_with(".md") || path.ends_with(".svg")) {
-        return ownChapter && lab.solutions;  // a lesson quotes its chapter's answers
+/// A lab has the earlier demos' pieces and tests' fixtures to build on. A project has the library.
+bool belongsFromEarlierChapter(const Lab& lab, const std::string& path) {
+    const bool isLibrary = contains(path, "/include/") || contains(path, "/src/");
+    const bool isPiece = contains(path, "/demo/") && !path.ends_with("/main.cpp");
+    const bool isFixture = contains(path, "/tests/") && path.ends_with(".hpp");
+    return isLibrary || (!lab.project && (isPiece || isFixture));
+}
+
+int lastEarlierChapter(const Lab& lab) {
+    if (lab.project) {
+        return lab.project->usesEddy ? lab.project->after : 0;
     }
-    if (contains(path, "/tests/") && path.ends_with(".cpp")) {
-        return ownChapter && holdsTaskTests(lab, text);
-    }
-    return ownChapter || !(path.ends_with("/main.cpp") || path.ends_with("/lab.toml"));
+    return lab.number - 1;
 }
 
 std::string solutionOf(const Task& task, const Files& files) {
@@ -71,35 +84,33 @@ std::string solutionOf(const Task& task, const Files& files) {
 
 Files solvedKit(const Course& course, const Lab& lab, const Files& moreTests) {
     Files files = commonFiles(course);
-    for (int number = std::min(lab.number, 1); number <= lab.number; ++number) {
-        for (const auto& [path, text] : course.chapter(number)) {
-            if (belongsInKit(lab, path, text)) {
+    for (int number = 1; number <= lastEarlierChapter(lab); ++number) {
+        for (const auto& [path, text] : course.earlierChapter(number)) {
+            if (belongsFromEarlierChapter(lab, path)) {
                 files[path] = text;
             }
         }
     }
+    for (const auto& [path, text] : course.chapter(lab.number)) {
+        if (belongsFromOwnChapter(lab, path, text)) {
+            files[path] = text;
+        }
+    }
     files.insert(moreTests.begin(), moreTests.end());
+    files.merge(wrongVersions(course, lab));
     if (const fs::path changes = course.overridesOf(lab.number) / "lab.toml"; exists(changes)) {
         files[".eddy/overrides.toml"] = readFile(changes);
     }
-    if (lab.solutions) {
-        for (const Task& task : lab.tasks) {
+    for (const Task& task : lab.tasks) {
+        if (lab.solutions && task.kind == Task::Kind::Build) {
             files[".eddy/solutions/" + task.id + ".txt"] = solutionOf(task, files);
         }
     }
+    if (lab.project && lab.project->usesEddy) {
+        files["docs/library.md"] = readFile(course.material() / "docs/library.md");
+    }
     files["README.md"] = handout(lab, files.contains(lab.folder + "/README.md"));
     addBuildFiles(lab, files);
-    return files;
-}
-
-Files starterOf(const Lab& lab, Files files) {
-    for (const Task& task : lab.tasks) {
-        for (const Body& body : task.bodies) {
-            std::string& source = files.at(body.file);
-            source = withFenced(source, body.function,
-                                stubFor(task, body, *fenced(source, body.function)));
-        }
-    }
     return files;
 }
 

@@ -8,7 +8,4 @@ namespace eddy::lab {
 /// with the lab's own.
 Files solvedKit(const Course& course, const Lab& lab, const Files& moreTests = {});
 
-/// `files` with a stub in place of each of the lab's tasks.
-Files starterOf(const Lab& lab, Files files);
-
 }  // namespace eddy::lab

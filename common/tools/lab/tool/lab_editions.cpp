@@ -4,7 +4,7 @@
 
 #include "lab/core/fences.hpp"
 #include "lab/core/lab_error.hpp"
-#include "lab/tool/kit.hpp"
+#include "lab/tool/starter.hpp"
 
 namespace eddy::lab {
 namespace {
@@ -52,11 +52,13 @@ LabEditions::LabEditions(const Course& course, int number, std::optional<int> as
 }
 
 std::vector<int> LabEditions::candidatesFor(const fs::path& submission) const {
-    std::set<std::string> wanted{EditionRecord::kFile, "workspace.toml"};
+    std::set<std::string> names;
     for (const auto& [number, edition] : editions_) {
-        wanted.merge(edition.lab.taskFiles());
+        names.merge(edition.lab.taskFiles());
     }
-    const Found found = findFiles(wanted, submission);
+    const Wanted wanted = [&names](const fs::path& path) { return !namesake(names, path).empty(); };
+    const Found found =
+        findWork(usual().lab.number, usual().lab.project ? Project::isSource : wanted, submission);
     if (const std::set<int> recorded = recordedIn(found); !recorded.empty()) {
         return {recorded.begin(), recorded.end()};
     }
@@ -64,7 +66,6 @@ std::vector<int> LabEditions::candidatesFor(const fs::path& submission) const {
     return fits.empty() ? std::vector{usual_} : fits;
 }
 
-/// A hand-in may hold other labs' workspaces too. Their records say nothing of this lab.
 std::set<int> LabEditions::recordedIn(const Found& found) const {
     const int lab = usual().lab.number;
     std::set<int> recorded;
@@ -72,9 +73,7 @@ std::set<int> LabEditions::recordedIn(const Found& found) const {
         if (isFirstReleaseWorkspace(path, text, lab)) {
             recorded.insert(kFirstEdition);
         } else if (fs::path{path}.filename() == EditionRecord::kFile) {
-            if (const auto record = EditionRecord::parse(path, text); record.lab == lab) {
-                recorded.insert(record.edition);
-            }
+            recorded.insert(EditionRecord::parse(path, text).edition);
         }
     }
     for (const int edition : recorded) {

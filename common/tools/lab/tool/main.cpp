@@ -1,17 +1,32 @@
 // eddy-lab: makes workspaces, and grades what comes back.
 
+#include <unistd.h>
+
 #include <iostream>
 
 #include <CLI/CLI.hpp>
 
 #include "lab/core/lab_error.hpp"
+#include "lab/tool/autograder.hpp"
 #include "lab/tool/classroom.hpp"
+#include "lab/tool/export.hpp"
 #include "lab/tool/handout.hpp"
 #include "lab/tool/report.hpp"
 #include "lab/tool/start.hpp"
 
 namespace eddy::lab {
 namespace {
+
+/// A workspace of format 1 carries none of its instructor's changes, and only names their folder.
+fs::path changesOf(const Workspace& workspace) {
+    const fs::path& named = workspace.origin().overrides;
+    if (std::error_code error; !named.empty() && !is_directory(named, error)) {
+        throw LabError{
+            "this workspace needs its instructor's changes. Ask for a new handout, and add "
+            "HANDOUT=its/folder"};
+    }
+    return named.empty() ? workspace.root() : named;
+}
 
 /// Whatever the command line gave. Each command uses a few.
 struct Arguments {
@@ -23,6 +38,9 @@ struct Arguments {
     std::string json;
     std::string csv;
     std::string only;
+    std::string roster;
+    std::string column;
+    std::size_t jobs = 1;
     std::string base = "own";
     std::optional<int> edition;
     bool solved = false;
@@ -32,8 +50,8 @@ struct Arguments {
 
     /// The course as it was for `workspace`, unless --overrides says otherwise.
     Course courseOf(const Workspace& workspace) const {
-        const Course course =
-            courseWith(overrides.empty() ? workspace.origin().overrides : fs::path{overrides});
+        Course course = courseWith(overrides.empty() ? changesOf(workspace) : fs::path{overrides});
+        course.serveStudentOf(workspace.origin().labNumber());
         // Only --edition takes a workspace back.
         return course.inEdition(
             edition.value_or(std::max(course.edition(), workspace.origin().edition)));
@@ -74,7 +92,7 @@ void start(const Arguments& given) {
     if (earlier && earlier->lab().number >= number) {
         throw LabError{given.input + " is not a workspace for an earlier lab"};
     }
-    startLab(course, number, given.outputOr("lab-" + twoDigits(number)),
+    startLab(course, number, given.outputOr(course.lab(number).name()),
              {given.solved, given.github, earlier ? &*earlier : nullptr}, std::cout);
 }
 
@@ -82,8 +100,14 @@ void next(const Arguments& given) {
     const Workspace workspace{given.input};
     const Course course = given.courseOf(workspace);
     const int number = workspace.lab().number + 1;
-    if (!course.hasLab(number)) {
-        throw LabError{"that was the last lab"};
+    if (workspace.lab().project || !course.hasLab(number)) {
+        throw LabError{workspace.lab().project ? "no lab follows a project"
+                                               : "that was the last lab"};
+    }
+    if (given.base != "own" && course.withholds(number - 1)) {
+        throw LabError{
+            "the answers to this lab are not out. When your instructor hands out the next one, add "
+            "HANDOUT=its/folder"};
     }
     requireAllowed(course, number);
     const fs::path beside =
@@ -101,10 +125,23 @@ void update(const Arguments& given) {
     updateLab(course, workspace, std::cout);
 }
 
+void sayIfUnguarded() {
+    if (!hasSandbox()) {
+        std::cerr << "There is no working bubblewrap here, so students' code can use the network, "
+                     "and read "
+                  << (::geteuid() == 0 ? "any file that everyone may read"
+                                       : "and change your files")
+                  << ". Install it, or grade in a container.\n";
+    }
+}
+
 void grade(const Arguments& given) {
+    sayIfUnguarded();
     Examiner examiner{given.labEditions(), given.cache, std::cerr};
     if (!given.csv.empty()) {
-        gradeClass(examiner, {given.input, given.csv, given.only}, std::cout);
+        gradeClass(examiner,
+                   {given.input, given.csv, given.only, given.roster, given.column, given.jobs},
+                   std::cout);
         return;
     }
     const auto save = [&](const Grade& soFar) {
@@ -121,14 +158,16 @@ void grade(const Arguments& given) {
 }
 
 void prepare(const Arguments& given) {
+    sayIfUnguarded();
     Examiner examiner{given.labEditions(), given.cache, std::cerr};
     for (const auto& [number, edition] : examiner.editions().all()) {
         if (given.edition.value_or(number) != number) {
             continue;
         }
         if (examiner.accepts(number)) {
-            const int points = examiner.graderOf(number).lab().points();
-            std::cout << "The reference scores " << points
+            const Lab& lab = examiner.graderOf(number).lab();
+            std::cout << (lab.project ? "The stages are built"
+                                      : "The reference scores " + std::to_string(lab.points()))
                       << ", so the grader is ready for edition " << number << ".\n";
         } else {
             std::cout << "Hand-ins of edition " << number
@@ -146,8 +185,8 @@ void gradescope(const Arguments& given) {
     std::cout << "Upload " << zip << " to Gradescope as the assignment's autograder.\n";
 }
 
-void exportLines(const Arguments& given) {
-    exportOwnLines(given.labEditions(), given.input, given.output, std::cout);
+void exportWork(const Arguments& given) {
+    exportClass(given.labEditions(), given.input, given.output, std::cout);
 }
 
 void show(const Arguments& given) {
@@ -161,11 +200,12 @@ void addCommands(CLI::App& app, Arguments& given) {
     const auto command = [&](const char* name, const char* help, void (*action)(const Arguments&)) {
         CLI::App* added =
             app.add_subcommand(name, help)->callback([&given, action] { action(given); });
-        added->add_option("--overrides", given.overrides, "An instructor's folder of changes");
+        added->add_option("--overrides", given.overrides,
+                          "An instructor's folder of changes, or a handout made with one");
         return added;
     };
     const auto forLab = [&given](CLI::App* added) {
-        added->add_option("LAB", given.lab, "The lab's number")->required();
+        added->add_option("LAB", given.lab, "The lab's number, or the project's name")->required();
         return added;
     };
     const auto withInput = [&given](CLI::App* added, const char* name, const char* help) {
@@ -183,29 +223,47 @@ void addCommands(CLI::App& app, Arguments& given) {
         return added;
     };
 
+    const auto forStudent = [&](CLI::App* added) {
+        added->get_option("--overrides")->envname("HANDOUT");
+        return forWorkspace(added);
+    };
+
     CLI::App* added = forWorkspace(forLab(command("start", "Make a workspace", start)));
     added->add_option("DIR", given.output, "A new folder; lab-NN if not given");
     added->add_flag("--solved", given.solved, "Fill in the reference");
     added->add_flag("--github", given.github, "Add a GitHub Actions workflow that runs the check");
     added->add_option("--from", given.input, "An earlier lab's workspace, to build on its work");
 
-    added =
-        withInput(forWorkspace(command("next", "Make the lab that follows a workspace's", next)),
-                  "WORKSPACE", "");
+    added = withInput(forStudent(command("next", "Make the lab that follows a workspace's", next)),
+                      "WORKSPACE", "");
     added->add_option("DIR", given.output,
                       "A new folder; lab-NN beside the workspace if not given");
     added->add_option("--base", given.base, "Whose earlier work to build on")
         ->check(CLI::IsMember({"own", "reference"}));
 
-    withInput(forWorkspace(command("update", "Bring this course's files into a workspace", update)),
+    withInput(forStudent(command("update", "Bring this course's files into a workspace", update)),
               "DIR", "");
 
-    added = withInput(forLab(command("grade", "Grade one submission, or a class", grade)),
-                      "SUBMISSION", "A folder or a zip; with --csv, a folder of them");
+    added =
+        withInput(forLab(command("grade", "Grade one submission, or a class", grade)), "SUBMISSION",
+                  "A folder or an archive; with --csv, a folder or a zip of them");
     CLI::Option* json = added->add_option("--json", given.json, "Write Gradescope's results here");
     CLI::Option* csv = added->add_option("--csv", given.csv, "Write a row for each student here");
     added->add_option("--only", given.only, "Regrade this student alone")
         ->needs(csv->excludes(json));
+    CLI::Option* roster =
+        added
+            ->add_option(
+                "--roster", given.roster,
+                "Canvas's gradebook or Moodle's worksheet, to write to --csv with the marks")
+            ->check(CLI::ExistingFile)
+            ->needs(csv);
+    added
+        ->add_option("--column", given.column,
+                     "The roster's assignment, if it is not named after the lab")
+        ->needs(roster);
+    added->add_option("--jobs", given.jobs, "How many students to grade at once")
+        ->check(CLI::Range(1, 256));
     added->add_option("--cache", given.cache, kCacheHelp);
     withEdition(added, kAssumedHelp);
 
@@ -217,8 +275,9 @@ void addCommands(CLI::App& app, Arguments& given) {
         ->add_option("ZIP", given.output, "autograder-NN.zip if not given");
 
     added = withInput(
-        forLab(command("export", "Write students' own lines, for MOSS or JPlag", exportLines)),
-        "SUBMISSIONS", "A folder of hand-ins");
+        forLab(command("export", "Write students' work and the base code, for MOSS or JPlag",
+                       exportWork)),
+        "SUBMISSIONS", "A folder or a zip of hand-ins");
     added->add_option("DIR", given.output, "Where to write them")->required();
     withEdition(added, kAssumedHelp);
 

@@ -1,6 +1,7 @@
 #include "lab/tool/overrides.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 #include "lab/core/edition_record.hpp"
 #include "lab/core/lab_error.hpp"
@@ -39,7 +40,15 @@ Overrides::Overrides(const fs::path& root, int current) {
     if (!is_directory(root)) {
         throw LabError{"there is no overrides folder at " + root.string()};
     }
+    if (exists(root / "workspace.toml")) {
+        *this = Overrides{exists(root / kHandedOut) ? root / kHandedOut : "", current};
+        return;
+    }
     root_ = canonical(root);
+    if (exists(root_ / kReachedFile)) {
+        reached_ = 0;
+        std::istringstream{readFile(root_ / kReachedFile)} >> *reached_;
+    }
     std::vector<std::string> others = entriesOf(root_);
     for (int edition = kFirstEdition; edition <= current; ++edition) {
         if (std::erase(others, folderName(edition)) > 0) {

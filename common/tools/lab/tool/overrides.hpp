@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "lab/core/text.hpp"
 
 namespace eddy::lab {
@@ -8,12 +10,20 @@ namespace eddy::lab {
 /// Labs' folders at its top are for edition 1, as the first release had them.
 class Overrides {
 public:
-    /// An empty `root` means no changes. Throws LabError if it names an edition after `current`.
+    /// Where a workspace has the part of them that students may see.
+    static constexpr const char* kHandedOut = ".eddy/handed-out";
+    static constexpr const char* kReachedFile = ".reached";
+
+    /// `root` may be a workspace, for the changes that it carries. An empty one means no changes.
+    /// Throws LabError if it names an edition after `current`.
     Overrides(const fs::path& root, int current);
 
     static std::string folderName(int edition) { return "edition-" + std::to_string(edition); }
 
     const fs::path& root() const noexcept { return root_; }
+    /// For changes that a workspace carried, the last lab that the instructor has handed out.
+    std::optional<int> reached() const noexcept { return reached_; }
+
     /// By edition.
     const std::map<int, fs::path>& folders() const noexcept { return folders_; }
 
@@ -31,6 +41,7 @@ public:
 
 private:
     fs::path root_;
+    std::optional<int> reached_;
     std::map<int, fs::path> folders_;
 };
 

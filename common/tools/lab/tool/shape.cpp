@@ -51,6 +51,9 @@ std::vector<std::string> differences(const Task& was, const Task& now, const Giv
             found.emplace_back(name);
         }
     }
+    if (was.contract != now.contract && std::ranges::count(found, "its contract") == 0) {
+        found.emplace_back("its contract");
+    }
     if (std::ranges::any_of(now.bodies, [&](const Body& body) {
             return hasNewSurroundings(kit.at(body.file), given, kit);
         })) {

@@ -2,9 +2,11 @@
 
 #include "lab/core/fences.hpp"
 #include "lab/tool/change_edition.hpp"
+#include "lab/tool/handed_out.hpp"
 #include "lab/tool/kit.hpp"
 #include "lab/tool/shape.hpp"
 #include "lab/tool/start.hpp"
+#include "lab/tool/starter.hpp"
 
 namespace eddy::lab {
 namespace {
@@ -82,6 +84,7 @@ void removeGiven(const Workspace& workspace, const fs::path& path) {
 void updateLab(const Course& course, const Workspace& workspace, std::ostream& report) {
     const Lab lab = course.lab(course.labNumber(twoDigits(workspace.origin().labNumber())));
     Files files = starterOf(lab, solvedKit(course, lab));
+    files.merge(handedOutChanges(course, lab));
     if (workspace.given().contains(kWorkflowFile)) {
         files[kWorkflowFile] = files.at(".eddy/check.yml");
     }

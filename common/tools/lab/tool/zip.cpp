@@ -42,6 +42,9 @@ public:
                                           nullptr, 0));
         path.resize(std::min<std::size_t>(info.size_filename, path.size()));
         std::ranges::replace(path, '\\', '/');  // as some Windows tools write them
+        if (leadsOutside(path)) {
+            refuse("names a path outside itself: " + path);
+        }
         return {path, info.uncompressed_size};
     }
 
@@ -71,31 +74,53 @@ private:
     bool started_ = false;
 };
 
+}  // namespace
+
+bool isClutter(const fs::path& path) {
+    return std::ranges::any_of(path, [](const fs::path& name) {
+        return name == "__MACOSX" || name == "build" || name == "node_modules" ||
+               (name.string().starts_with('.') && name != ".");
+    });
+}
+
 bool leadsOutside(const std::string& path) {
     const bool hasDrive = path.size() > 1 && path[1] == ':';
     return path.starts_with('/') || hasDrive || contains("/" + path + "/", "/../");
 }
 
-}  // namespace
+void unpackZip(const fs::path& zip, const fs::path& folder) {
+    constexpr std::size_t kLargestEntry = std::size_t{1} << 30U;
+    ZipReader reader{zip};
+    create_directories(folder);
+    std::size_t room = 4 * kLargestEntry;
+    for (std::size_t i = 0; i < reader.entries(); ++i) {
+        const auto [path, size] = reader.next();
+        if (isClutter(path) || path.ends_with('/')) {
+            continue;
+        }
+        if (size > std::min(room, kLargestEntry)) {
+            reader.refuse("is too large; unpack it, and give the folder");
+        }
+        room -= size;
+        writeFile(folder / path, reader.contents(size));
+    }
+}
 
 std::multimap<std::string, std::string> readZip(
     const fs::path& zip, const std::function<bool(const fs::path&)>& wanted) {
-    const std::string tooLarge =
-        "is too large: the limits are 64 MiB and 20,000 files. "
-        "`make submit` makes a zip of just the task files";
     ZipReader reader{zip};
-    if (file_size(zip) > kLargestArchive || reader.entries() > kMostEntries) {
-        reader.refuse(tooLarge);
-    }
     std::multimap<std::string, std::string> found;
     std::size_t room = kLargestArchive;
+    std::size_t counted = 0;
     for (std::size_t i = 0; i < reader.entries(); ++i) {
         const auto [path, size] = reader.next();
-        if (leadsOutside(path)) {
-            reader.refuse("names a path outside itself: " + path);
+        if (isClutter(path) && !wanted(path)) {
+            continue;  // it is never read, so its size does not matter
         }
-        if (size > room) {
-            reader.refuse(tooLarge);
+        if (size > room || ++counted > kMostEntries) {
+            reader.refuse(
+                "is too large: the limits are 64 MiB and 20,000 files. `make submit` makes a zip "
+                "of just the task files");
         }
         room -= size;
         if (wanted(path)) {

@@ -8,7 +8,7 @@ tool = tool=$${EDDY_LAB:-$$(build/coach tool)} && "$$tool"
 .PHONY: check hint solution run serve trace submit next update clean help coach
 
 check: coach ## Build, and show how each task stands
-	@$(build) build/lab-tests || { echo "Next: mend the first error above."; exit 1; }
+	@$(build) everything || { echo "Next: mend the first error above."; exit 1; }
 	@build/coach check
 
 hint: coach ## The next hint for the current task, or for another: make hint TASK=name
@@ -21,9 +21,10 @@ run: ## Play the chapter's demo on your code: make run ARGS=--help
 	@$(build) build/demo >&2
 	@build/demo $(ARGS)
 
-serve: ## Run the chapter's server on your code: make serve ARGS='--port 7000'
-	@$(build) build/demo >&2
-	@exec build/demo serve $(ARGS)
+serve: ## Run the chapter's server on your code, or your project: make serve ARGS='--port 7000'
+	@$(build) $(firstword $(server)) >&2
+	@exec $(server) $(ARGS)
+server = $(if $(shell grep '^project :=' .eddy/sources.mk),build/server,build/demo serve)
 
 trace: ## Play the demo, and make a timeline of it
 	@$(build) build/demo >&2
@@ -32,14 +33,14 @@ trace: ## Play the demo, and make a timeline of it
 submit: coach ## Make the zip to hand in
 	@build/coach submit
 
-next: coach ## Make the next lab beside this one, on your own work or with BASE=reference
+next: coach ## Make the next lab beside this one, on your own work or with BASE=reference; HANDOUT=folder follows your instructor's
 	@$(tool) next . $${DIR:+"$$DIR"} --base "$${BASE:-own}"
 
 update: coach ## Bring in a newer course's files, and keep all that you wrote; EDITION=1 stays on that edition
 	@$(tool) update .
 
 clean: ## Delete what has been compiled
-	rm -rf build/objects build/lab-tests build/demo
+	rm -rf build/objects build/lab-tests build/catch-tests build/demo build/server
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile

@@ -1,14 +1,20 @@
 # How a lab is built, in a workspace and by the grader alike.
 
-# It sets: tasks, the files that the learner writes; library and tests, the given sources in a few
-# large units; and demo, the demo's own sources.
+# It sets these lists of sources. Given ones are in a few large units.
+#   library    the chapters, with the files of the Build tasks
+#   subjects   the part of the library that a Catch task tests
+#   harness    what every test needs
+#   tests      the lab's tests, and its extension
+#   catchers   the tests that the learner writes
+#   demo       the demo's own sources
+# For a project it sets `project`, and `server_flags` and `server_library` for the learner's server.
 include .eddy/sources.mk
 
 .DELETE_ON_ERROR:
-.PHONY: graded
+.PHONY: everything graded-objects graded-program
 
 objectsOf = $(1:%=build/objects/%.o)
-prelude := build/objects/prelude.hpp
+prelude := $(BENCH)build/objects/prelude.hpp
 made_by := build/objects/made-by
 compile = $(CXX) @.eddy/flags
 link = $(CXX) -fsanitize=address,undefined -pthread -no-pie
@@ -17,14 +23,28 @@ link = $(CXX) -fsanitize=address,undefined -pthread -no-pie
 wraps := $(patsubst __wrap_%,-Xlinker --wrap=%,$(sort \
 	$(shell grep -o '__wrap_[A-Za-z0-9_]*' common/tools/testing/wrapped_calls.cpp)))
 
-build/lab-tests: $(call objectsOf,$(tests) $(library) $(tasks))
+sealed := $(subjects:%=.eddy/sealed/%.txt)
+server := $(if $(project),$(shell find src -name '*.cpp' 2>/dev/null))
+
+everything: build/lab-tests $(if $(catchers),build/catch-tests) $(if $(server),build/server)
+	@$(if $(server),:,rm -f build/server)
+
+build/lab-tests: $(call objectsOf,$(tests) $(harness) $(library) $(subjects))
 	@$(link) $^ $(wraps) -o $@
 
-build/demo: $(call objectsOf,$(demo) $(library) $(tasks))
+build/catch-tests: $(call objectsOf,$(catchers) $(harness) $(library) $(sealed))
+	@$(link) $^ $(wraps) -o $@
+
+build/demo: $(call objectsOf,$(demo) $(library) $(subjects))
 	$(if $(demo),,$(error This lab has no demo))
 	@$(link) $^ -o $@
 
-$(prelude).gch:
+# The folder is a prerequisite so that a file which has gone is left out.
+build/server: $(call objectsOf,$(server) $(server_library)) src
+	$(if $(server),,$(error There is no .cpp file in src/ yet))
+	@$(link) $(filter %.o,$^) -o $@
+
+$(prelude).gch: .eddy/flags
 	@echo "Building the given code. This happens once, and takes about a minute."
 	@mkdir -p $(@D) && echo '#include "lab/workspace/prelude.hpp"' > $(prelude)
 	@{ pwd -P && $(CXX) --version; } > $(made_by)
@@ -33,7 +53,15 @@ $(prelude).gch:
 build/objects/%.o: % .eddy/flags $(prelude).gch
 	@echo "  compiling $<"
 	@mkdir -p $(@D) && $(compile) -include $(prelude) -MMD -MP -c $< -o $@
-$(prelude).gch: .eddy/flags
+
+$(call objectsOf,$(server)): build/objects/%.o: % .eddy/flags
+	@echo "  compiling $<"
+	@mkdir -p $(@D) && $(CXX) $(server_flags) -MMD -MP -c $< -o $@
+
+# The wrong versions. Their text is turned round the alphabet, so that nobody reads it by accident.
+$(call objectsOf,$(sealed)): build/objects/.eddy/sealed/%.txt.o: .eddy/sealed/%.txt $(prelude).gch
+	@mkdir -p $(@D) && LC_ALL=C tr '!-~' 'P-~!-O' < $< | \
+		$(compile) -g0 -w -include $(prelude) -MMD -MP -MF $(@:.o=.d) -MT $@ -x c++ -c - -o $@
 
 # Libraries that run once: sanitizers would only make them slow to compile.
 plain := common/tools/lab/workspace/test_main.cpp common/tools/demo/app.cpp common/tools/trace/src/json_format.cpp
@@ -50,17 +78,20 @@ build/coach-objects/%.o: %
 	@echo "  compiling $<"
 	@mkdir -p $(@D) && $(compile) -O0 -g0 -fno-sanitize=all -c $< -o $@
 
-# For the grader: the tests, with the files REPLACED taken from the folder FROM and built there.
-# It has no prerequisites, since a learner's build must not write here.
-graded:
-	@set -e; for file in $(REPLACED); do \
-		$(compile) -include $(prelude) -iquote $$(dirname $$file) -ffile-prefix-map="$$FROM"/= \
-			-c "$$FROM/$$file" -o "$$FROM/$$(basename $$file).o"; done
-	@$(link) $(call objectsOf,$(tests) $(library) $(filter-out $(REPLACED),$(tasks))) \
-		"$$FROM"/*.o $(wraps) -o "$$FROM/lab-tests"
+# For the grader, in a folder of its own. BENCH is a finished build, and ends with a slash.
+# These have no prerequisites, since a learner's build must not write there.
+graded-objects:
+	@set -e; for file in $(SOURCES); do \
+		$(if $(project),$(CXX) $(server_flags),$(compile) -include $(prelude)) \
+			-g1 -c "$$file" -o "$$(echo "$$file" | tr ./ __).o"; done
 
-ifneq ($(MAKECMDGOALS),graded)
+graded-program:
+	@$(link) $(wildcard *.o) $(addprefix $(BENCH),$(call objectsOf,$(BUILT))) \
+		$(if $(project),,$(wraps)) -o $(PROGRAM)
+
+ifndef BENCH
 # A precompiled header suits only the compiler that made it, and Clang's only the place too.
 $(shell { pwd -P && $(CXX) --version; } | cmp -s - $(made_by) || rm -rf build/objects)
--include $(prelude).d $(patsubst %.o,%.d,$(call objectsOf,$(tests) $(library) $(tasks) $(demo)))
+-include $(prelude).d $(patsubst %.o,%.d,$(call objectsOf,$(library) $(subjects) $(sealed) $(harness) \
+	$(tests) $(catchers) $(demo) $(server) $(server_library)))
 endif

@@ -20,7 +20,9 @@
 #include <utility>
 #include <vector>
 
-#include <eddy/eddy.hpp>
+#if __has_include(<eddy/given.hpp>)
+#include <eddy/given.hpp>  // the library, without the headers that the learner edits
+#endif
 
 namespace eddy::lab {
 

@@ -1,11 +1,12 @@
 // The main function of a lab's tests. With --reporters=lab it stops at the first failure, and
-// prints the "@@" lines that core/failure_story.cpp reads.
+// prints the "@@" lines that the coach and the grader read.
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
 #include <iostream>
+#include <span>
 #include <sstream>
 
 #define DOCTEST_CONFIG_IMPLEMENT
@@ -19,8 +20,9 @@ namespace {
 
 std::array<char, 32> token{};
 
-/// It runs before the learner's static initializers.
-[[gnu::constructor(101)]] void takeToken() {
+/// It runs before the learner's static initializers, and after the wrong versions have read theirs.
+[[gnu::constructor(102)]] void takeNotes() {
+    ::unlink("fault");
     const int file = ::open("token", O_RDONLY | O_CLOEXEC);
     if (file >= 0) {
         if (::read(file, token.data(), token.size() - 1) > 0) {
@@ -82,7 +84,13 @@ public:
         }
     }
 
-    void report_query(const doctest::QueryData& /*query*/) override {}
+    void report_query(const doctest::QueryData& query) override {
+        for (const doctest::TestCaseData* test : std::span{query.data, query.num_data}) {
+            std::cout << "\n@@test\t" << test->m_file << "\t" << test->m_test_suite << "\t"
+                      << test->m_name << "\n";
+        }
+    }
+
     void test_run_start() override {}
     void test_case_reenter(const doctest::TestCaseData& /*test*/) override {}
     void test_case_end(const doctest::CurrentTestCaseStats& /*stats*/) override {}

@@ -34,6 +34,7 @@ public:
     /// Sleeps until something in the set is ready, or for at least `timeout`. Zero only looks.
     Events wait(Duration timeout);
 
+    // lab: begin state
     int fd() const noexcept { return descriptor_.number(); }
 
 private:
@@ -41,6 +42,7 @@ private:
 
     FileDescriptor descriptor_;
     std::vector<epoll_event> events_;
+    // lab: end state
 };
 
 }  // namespace eddy::detail

@@ -47,6 +47,7 @@ public:
     std::vector<KeyId> ids() const;
 
 private:
+    // lab: begin state
     struct Slot {
         std::uint32_t generation = 0;
         Entry entry;
@@ -54,6 +55,7 @@ private:
 
     std::vector<Slot> slots_;
     std::vector<std::uint32_t> freeSlots_;
+    // lab: end state
 };
 
 }  // namespace eddy::detail

@@ -50,14 +50,15 @@ public:
     /// Waits until a key is ready, or for `timeout`.
     Wakeup select(Duration timeout = Epoll::kForever);
 
-    /// What the last select found.
-    std::vector<SelectedKey>& selectedKeys() noexcept { return selected_; }
-
     /// Every valid key.
     std::vector<SelectionKey> keys();
 
     /// Lets go of the attachments of cancelled keys. Call it when no callback is running.
     void releaseCancelled();
+
+    // lab: begin state
+    /// What the last select found.
+    std::vector<SelectedKey>& selectedKeys() noexcept { return selected_; }
 
     /// The kernel's half. Whoever changes it must keep it in step with the keys.
     Epoll& epoll() noexcept { return epoll_; }
@@ -71,6 +72,7 @@ private:
     KeyTable table_;
     std::vector<SelectedKey> selected_;
     std::vector<std::shared_ptr<Selectable>> cancelled_;
+    // lab: end state
 };
 
 }  // namespace eddy::detail

@@ -10,8 +10,6 @@ class EventFd final : public Selectable {
 public:
     EventFd();
 
-    int fd() const noexcept { return descriptor_.number(); }
-
     /// Makes it readable until `onReadable`. Any thread.
     void ring() const noexcept;
 
@@ -21,8 +19,12 @@ public:
     /// descriptor's number may soon be some client's socket.
     void closeNow() override {}
 
+    // lab: begin state
+    int fd() const noexcept { return descriptor_.number(); }
+
 private:
     FileDescriptor descriptor_;
+    // lab: end state
 };
 
 }  // namespace eddy::detail

@@ -12,9 +12,6 @@
 namespace eddy::detail {
 
 /// First in, first out. Any thread may offer; one thread takes.
-///
-/// Offers go to the back of one vector, under a lock. The taker works through a second, with no
-/// lock, and swaps the two when it runs out. So the busier it is, the less the two sides meet.
 class TaskQueue {
 public:
     /// When an offer may be turned down.
@@ -31,8 +28,6 @@ public:
 
     /// Tasks that are already in the queue stay there.
     void close() noexcept;
-    bool isClosed() const noexcept { return closed_; }
-
     std::size_t size() const noexcept;
     std::size_t capacity() const noexcept { return capacity_; }
     bool isBounded() const noexcept { return capacity_ < std::numeric_limits<std::size_t>::max(); }
@@ -40,14 +35,16 @@ public:
     /// What a trace calls this queue.
     std::size_t id() const noexcept { return id_; }
 
+    // lab: begin state
+    bool isClosed() const noexcept { return closed_; }
+
     /// How many tasks have been taken so far.
     std::size_t taken() const noexcept { return taken_.load(std::memory_order_acquire); }
 
 private:
+    // Offers go to the back of one vector, under a lock. The taker works through a second, with no
+    // lock, and swaps the two when it runs out. So the busier it is, the less the two sides meet.
     void takeBatch();
-
-    const std::size_t id_;
-    const std::size_t capacity_;
 
     // Each side has its own cache line, or every task would pull it from one core to the other.
     alignas(64) SpinLock lock_;
@@ -58,6 +55,10 @@ private:
     alignas(64) std::vector<Task> batch_;
     std::size_t next_ = 0;
     std::atomic<std::size_t> taken_{0};
+    // lab: end state
+
+    const std::size_t id_;
+    const std::size_t capacity_;
 };
 
 }  // namespace eddy::detail

@@ -8,14 +8,6 @@
 namespace eddy::detail {
 
 /// Decides who must wake a sleeping loop, so that no wake-up is lost and few are wasted.
-///
-///     the loop                      a submitter
-///     1. aboutToSleep(deadline)     1. put the task in the queue
-///     2. look at the queue again    2. if (claimWakeup()) wake the loop
-///     3. sleep, then awake()
-///
-/// Each side writes first and reads second, so at least one sees what the other wrote. That
-/// holds only if all four steps are sequentially consistent, as std::atomic is by default.
 class WakeupProtocol {
 public:
     /// The loop will sleep until `deadline`, unless it finds a task first.
@@ -31,10 +23,19 @@ public:
     bool wakesBy(TimePoint time) const noexcept;
 
 private:
+    // lab: begin state
+    //     the loop                      a submitter
+    //     1. aboutToSleep(deadline)     1. put the task in the queue
+    //     2. look at the queue again    2. if (claimWakeup()) wake the loop
+    //     3. sleep, then awake()
+    //
+    // Each side writes first and reads second, so at least one sees what the other wrote. That
+    // holds only if all four steps are sequentially consistent, as std::atomic is by default.
     static constexpr std::int64_t kAwake = -1;
 
     // kAwake, or the time at which the loop will wake by itself.
     std::atomic<std::int64_t> nextWakeupNanos_{kAwake};
+    // lab: end state
 };
 
 }  // namespace eddy::detail

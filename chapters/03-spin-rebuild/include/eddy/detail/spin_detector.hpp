@@ -19,7 +19,9 @@ public:
 
 private:
     std::size_t threshold_;
+    // lab: begin state
     std::size_t emptyWakeups_ = 0;
+    // lab: end state
 };
 
 }  // namespace eddy::detail

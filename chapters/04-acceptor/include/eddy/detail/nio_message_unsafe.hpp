@@ -31,9 +31,11 @@ private:
     void doBind(const SocketAddress& address) override;
     void doClose(Task done) override;
     void onReadable() override;
+    // lab: begin steps
     std::exception_ptr acceptBatch(std::vector<Message>& children);
     std::optional<AcceptedSocket> acceptOne();
     void handleError(const std::exception_ptr& error);
+    // lab: end steps
 
     ChildFactory makeChild_;
     Duration pause_;

@@ -22,7 +22,9 @@ public:
 
 private:
     const Executors executors_;
+    // lab: begin state
     std::atomic<std::size_t> turn_{0};
+    // lab: end state
 };
 
 }  // namespace eddy::detail

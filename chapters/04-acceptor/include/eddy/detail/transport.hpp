@@ -147,20 +147,26 @@ private:
 
     enum class Demand : std::uint8_t { AsAsked, Everything, Nothing };
 
-    void register0(const Promise<void>& promise);
-    void requireFitToRegister() const;
-    void failRegistration(const Promise<void>& promise, const std::exception_ptr& cause);
     bool wouldCutReply();
-    void finishClose(const Promise<void>& promise, const std::exception_ptr& cause);
-    void markClosed();
-    void announceEnd();
     void dropRequestUnlessAutoRead();
     void resumeReading();
     void runWaiting();
 
+    // lab: begin state
+    void register0(const Promise<void>& promise);
+    void requireFitToRegister() const;
+    void failRegistration(const Promise<void>& promise, const std::exception_ptr& cause);
+    void finishClose(const Promise<void>& promise, const std::exception_ptr& cause);
+    void markClosed();
+    void announceEnd();
+
+    Promise<void> closePromise_;  // void until someone asks for its future
+    bool announcedActive_ = false;
+    bool closed_ = false;  // `open_` ends when a close begins, and this starts when it finishes
+    // lab: end state
+
     TransportOwner* owner_;
     std::shared_ptr<EventLoop> loop_;
-    Promise<void> closePromise_;  // void until someone asks for its future
     const std::uint64_t id_;
     SocketAddress local_;
     SocketAddress remote_;
@@ -169,8 +175,6 @@ private:
     std::atomic<std::uint32_t> owedReplies_{0};
     Demand demand_ = Demand::AsAsked;
     bool readWanted_ = false;
-    bool announcedActive_ = false;
-    bool closed_ = false;  // `open_` ends when a close begins, and this starts when it finishes
     std::atomic<bool> open_{true};
     std::atomic<bool> registered_{false};
     std::atomic<bool> established_{false};
