@@ -61,13 +61,14 @@ std::size_t parametersOf(const std::string& name, std::string_view line) {
 /// indentation and a name before a bracket.
 std::string stubOfPart(const Task& task, const Body& body, std::string_view reference) {
     const std::string indent = indentOf(reference);
+    const bool isInClass = !indent.empty();
     const std::string note = indent + "// Yours, for the task '" + task.id + "'. See README.md.\n";
     std::string stub = note;
     std::set<std::string> missing{body.stubs->begin(), body.stubs->end()};
     std::string comment;
     for (; !reference.empty(); reference.remove_prefix(reference.find('\n') + 1)) {
         const std::string_view line = reference.substr(0, reference.find('\n'));
-        if (line == "private:") {
+        if (line == "private:" && isInClass) {
             stub.append("\nprivate:\n").append(note);
         }
         const bool mayDefine = indentOf(line) == indent && !trimmed(line).starts_with("//");
