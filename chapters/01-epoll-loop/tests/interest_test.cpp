@@ -126,6 +126,20 @@ TEST_CASE_FIXTURE(SelectorFixture, "an attachment may cancel other keys as it is
     CHECK(std::ranges::all_of(all, &std::weak_ptr<Spy>::expired));
 }
 
+TEST_CASE_FIXTURE(SelectorFixture, "one release follows a chain of destructors to its end") {
+    const std::weak_ptr<Spy> last = add("last", Ops::Read);
+    SelectionKey next = last.lock()->key;
+    for (int i = 0; i < 5; ++i) {
+        const auto spy = add("link", Ops::Read);
+        const auto cancelNext = [next](const void*) mutable { next.cancel(); };
+        spy->whenClosed = [onDestruction = std::shared_ptr<void>{nullptr, cancelNext}] {};
+        next = spy->key;
+    }
+    next.cancel();
+    selector.releaseCancelled();
+    CHECK(last.expired());
+}
+
 TEST_SUITE_END();
 
 }  // namespace

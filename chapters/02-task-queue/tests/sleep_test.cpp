@@ -22,7 +22,7 @@ struct SleepFixture {
 };
 
 /// An executor that never sleeps by itself, and counts how often it is woken.
-struct Insomniac final : SingleThreadEventExecutor, OnOwnPages {
+struct Insomniac final : SingleThreadEventExecutor, PagedBehind<EventExecutor> {
     explicit Insomniac(std::shared_ptr<const Clock> clock)
         : SingleThreadEventExecutor{{.clock = std::move(clock)}} {}
 
@@ -121,12 +121,21 @@ TEST_CASE_FIXTURE(NapFixture, "a loop that is awake is not rung, and does not sl
 TEST_CASE_FIXTURE(NapFixture, "a task that comes as the loop lies down is not left waiting") {
     Hold hold{*executor};
     const Future<Duration> timeout = executor->submit([this] {
-        const Intrusion submitter{*executor, [this] { executor->execute([] {}); }};
+        const Intrusion submitter{*executor, *executor, [this] { executor->execute([] {}); }};
         return executor->nap();
     });
     hold.release();
     CHECK_MESSAGE((resultOf(timeout) == 0s || executor->rings > 0),
                   "the loop sleeps for ever with a task in its queue, and nobody has rung");
+}
+
+TEST_CASE_FIXTURE(NapFixture, "two tasks that come at the same moment wake the loop once") {
+    const auto submitTogether = [this] {
+        const Intrusion rival{*executor, *executor, [this] { executor->execute([] {}); }};
+        executor->execute([] {});
+    };
+    runOn(*executor, [&] { executor->nap([&] { std::thread{submitTogether}.join(); }); });
+    CHECK(executor->rings.load() == 1);
 }
 #endif
 

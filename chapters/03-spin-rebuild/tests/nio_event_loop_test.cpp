@@ -169,6 +169,16 @@ TEST_CASE_FIXTURE(NioLoopFixture, "a loop stops when it is shut down, and closes
     CHECK(client.receiveAll().empty());
 }
 
+TEST_CASE_FIXTURE(NioLoopFixture,
+                  "a rebuild that a callback asks for waits until that has returned") {
+    runOn(*loop, [this] {
+        loop->rebuildSelector();
+        CHECK(loop->rebuildCount() == 0);
+    });
+    settle(*loop);
+    CHECK(loop->rebuildCount() == 1);
+}
+
 TEST_SUITE_END();
 
 TEST_CASE_FIXTURE(NioLoopFixture, "a loop that cannot rebuild says so and carries on") {

@@ -112,6 +112,22 @@ TEST_CASE_FIXTURE(RebuildFixture, "a key that was held from before a rebuild wor
     CHECK(log.lines().empty());
 }
 
+TEST_CASE_FIXTURE(
+    RebuildFixture,
+    "a close that throws costs no other key, and those that it cancels do not count") {
+    const auto broken = add("broken", Ops::Write);
+    const auto friendOfIt = add("friend", Ops::Write);
+    add("C", Ops::Write);
+    broken->whenClosed = [&friendOfIt] {
+        friendOfIt->key.cancel();
+        throw Boom{};
+    };
+    const FileDescriptor file{::open("/dev/null", O_RDONLY | O_CLOEXEC)};
+    ::dup2(file.number(), broken->connection.ours.fd());
+    CHECK(rebuild(selector, vital->key) == 2);
+    CHECK(sortedPass() == Lines{"C write", "broken close"});
+}
+
 TEST_SUITE_END();
 
 }  // namespace

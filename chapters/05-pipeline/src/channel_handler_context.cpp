@@ -37,6 +37,7 @@ ContextHandle ChannelHandlerContext::handle() {
     return {channel_->shared_from_this(), detail::ContextPtr{this}};
 }
 
+// lab: begin links
 void ChannelHandlerContext::linkAfter(ChannelHandlerContext& prev) {
     next_ = std::exchange(prev.next_, detail::ContextPtr{this});
     prev_ = std::exchange(next_->prev_, detail::ContextPtr{this});
@@ -50,6 +51,7 @@ void ChannelHandlerContext::unlink(ChannelHandlerContext* heir) {
         prev_ = next_ = detail::ContextPtr{heir};
     }
 }
+// lab: end links
 
 void ChannelHandlerContext::skipUnlinked() {
     while (next_->isRemoved() && next_->mask_ == 0) {

@@ -11,8 +11,8 @@ ChannelInitializer::ChannelInitializer(Function initChannel)
     }
 }
 
+// lab: begin filling
 void ChannelInitializer::handlerAdded(ChannelHandlerContext& ctx) {
-    // lab: begin handlerAdded
     try {
         initChannel_(ctx.channel());
     } catch (...) {
@@ -21,7 +21,7 @@ void ChannelInitializer::handlerAdded(ChannelHandlerContext& ctx) {
         ctx.close();  // half a pipeline must not serve a client
     }
     ctx.pipeline().remove(ctx.name());
-    // lab: end handlerAdded
 }
+// lab: end filling
 
 }  // namespace eddy

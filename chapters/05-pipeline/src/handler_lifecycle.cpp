@@ -18,6 +18,7 @@ struct KeptContexts {
 
 }  // namespace
 
+// lab: begin comings
 void ChannelPipeline::insertAfter(ChannelHandlerContext& prev, const Node& node) {
     node->linkAfter(prev);
     if (stage_ == Stage::Live) {
@@ -61,7 +62,6 @@ void ChannelPipeline::removeNode(const Node& node) {
 }
 
 void ChannelPipeline::replaceNode(const Node& old, const Node& fresh) {
-    // lab: begin replaceNode
     const bool wasAdded = old->state_ == HandlerState::Added;
     old->state_ = HandlerState::Removed;
     fresh->linkAfter(*old);
@@ -74,7 +74,16 @@ void ChannelPipeline::replaceNode(const Node& old, const Node& fresh) {
         callHandlerRemoved(old);
         releaseLater(old);
     }
-    // lab: end replaceNode
+}
+
+void ChannelPipeline::callHandlerRemoved(const Node& node) {
+    EDDY_TRACE_SPAN("handlerRemoved", {"channel", channel().id()}, {"handler", node->name()});
+    node->dropLocals();
+    try {
+        node->receiver_->handlerRemoved(*node);
+    } catch (...) {
+        fireExceptionCaught(std::current_exception());
+    }
 }
 
 void ChannelPipeline::releaseLater(const Node& node) {
@@ -83,6 +92,7 @@ void ChannelPipeline::releaseLater(const Node& node) {
         channel().unsafe().invokeLater([this, node] { release(node); });
     }
 }
+// lab: end comings
 
 void ChannelPipeline::release(const Node& node) {
     node->handler_ = nullptr;
@@ -96,16 +106,6 @@ void ChannelPipeline::release(const Node& node) {
             old->skipUnlinked();
         }
         std::erase_if(kept->nodes, [](const Node& old) { return old->owners_ == 1; });
-    }
-}
-
-void ChannelPipeline::callHandlerRemoved(const Node& node) {
-    EDDY_TRACE_SPAN("handlerRemoved", {"channel", channel().id()}, {"handler", node->name()});
-    node->dropLocals();
-    try {
-        node->receiver_->handlerRemoved(*node);
-    } catch (...) {
-        fireExceptionCaught(std::current_exception());
     }
 }
 

@@ -8,14 +8,13 @@ namespace eddy {
 
 using detail::Event;
 
+// lab: begin inbound
 ChannelHandlerContext& ChannelHandlerContext::findContextInbound(Event event) const noexcept {
-    // lab: begin findContextInbound
     ChannelHandlerContext* ctx = next_.get();
     while (!ctx->takes(event)) {  // the tail takes every inbound event, so this ends
         ctx = ctx->next_.get();
     }
     return *ctx;
-    // lab: end findContextInbound
 }
 
 void ChannelInboundInvoker::fireChannelRead(Message&& message) {
@@ -26,13 +25,11 @@ void ChannelInboundInvoker::fireChannelRead(Message&& message) {
     ChannelHandlerContext& next = origin_->findContextInbound(Event::ChannelRead);
     EDDY_TRACE_SPAN("channelRead", {"channel", next.channel().id()}, {"handler", next.name()},
                     {"message", detail::summarize(message)}, {"text", detail::excerptOf(message)});
-    // lab: begin fireChannelRead
     try {
         next.receiver_->channelRead(next, std::move(message));
     } catch (...) {
         next.handleCurrentException(Event::ChannelRead);
     }
-    // lab: end fireChannelRead
 }
 
 void ChannelHandlerContext::queueRead(Message&& message) {
@@ -93,5 +90,6 @@ void ChannelInboundInvoker::fireChannelInactive() {
 void ChannelInboundInvoker::fireChannelUnregistered() {
     origin_->passInbound<&ChannelHandler::channelUnregistered>(Event::ChannelUnregistered);
 }
+// lab: end inbound
 
 }  // namespace eddy

@@ -28,14 +28,13 @@ void completeWithoutLoop(Event event, const ChannelPromise& promise) {
 
 }  // namespace
 
+// lab: begin outbound
 ChannelHandlerContext& ChannelHandlerContext::findContextOutbound(Event event) const noexcept {
-    // lab: begin findContextOutbound
     ChannelHandlerContext* ctx = prev_.get();
     while (!ctx->takes(event)) {  // the head takes every operation, so this ends
         ctx = ctx->prev_.get();
     }
     return *ctx;
-    // lab: end findContextOutbound
 }
 
 void ChannelHandlerContext::passWrite(Message&& message, const ChannelPromise& promise) {
@@ -47,28 +46,13 @@ void ChannelHandlerContext::passWrite(Message&& message, const ChannelPromise& p
     EDDY_TRACE_SPAN("write", {"channel", prev.channel().id()}, {"handler", prev.name()},
                     {"message", detail::summarize(message)}, {"text", detail::excerptOf(message)});
     const bool outermost = !std::exchange(channel_->inWrite_, true);
-    // lab: begin passWrite
     try {
         prev.receiver_->write(prev, std::move(message), promise);
     } catch (...) {
         detail::failOperation(*channel_, promise, detail::blameCurrentException(prev));
     }
-    // lab: end passWrite
     if (outermost) {
         channel_->endWrite();
-    }
-}
-
-void ChannelHandlerContext::queueWrite(Message&& message, const ChannelPromise& promise) {
-    // A write takes up memory while it waits in the loop's queue, so the writer is told of it.
-    const std::size_t size = detail::sizeOf(message);
-    channel_->unsafe().writer().onWriteInTransit(size);
-    const bool queued = hopToLoop([size, promise, message = std::move(message)](auto& ctx) mutable {
-        ctx.passWrite(std::move(message), promise);
-        ctx.channel().unsafe().writer().onWriteArrived(size);
-    });
-    if (!queued) {
-        completeWithoutLoop(Event::Write, promise);
     }
 }
 
@@ -112,13 +96,6 @@ void ChannelHandlerContext::passOutbound(Event event, const ChannelPromise& prom
     }
 }
 
-ChannelPromise ChannelOutboundInvoker::newPromise() {
-    Channel& channel = origin_->channel();
-    const bool hasLoop = channel.unsafe().loop() != nullptr;
-    return {hasLoop ? Promise<void>{origin_->executor()} : Promise<void>::unbound(),
-            channel.shared_from_this()};
-}
-
 ChannelFuture ChannelOutboundInvoker::bind(const SocketAddress& local,
                                            const ChannelPromise& promise) {
     if (commitTo(promise)) {
@@ -137,6 +114,38 @@ void ChannelOutboundInvoker::read() {
     origin_->passOutbound<&ChannelHandler::read>(Event::Read);
 }
 
+void ChannelOutboundInvoker::flush() {
+    origin_->passOutbound<&ChannelHandler::flush>(Event::Flush);
+}
+
+ChannelFuture ChannelOutboundInvoker::close(const ChannelPromise& promise) {
+    if (commitTo(promise)) {
+        origin_->passOutbound<&ChannelHandler::close>(Event::Close, promise);
+    }
+    return promise.future();
+}
+// lab: end outbound
+
+void ChannelHandlerContext::queueWrite(Message&& message, const ChannelPromise& promise) {
+    // A write takes up memory while it waits in the loop's queue, so the writer is told of it.
+    const std::size_t size = detail::sizeOf(message);
+    channel_->unsafe().writer().onWriteInTransit(size);
+    const bool queued = hopToLoop([size, promise, message = std::move(message)](auto& ctx) mutable {
+        ctx.passWrite(std::move(message), promise);
+        ctx.channel().unsafe().writer().onWriteArrived(size);
+    });
+    if (!queued) {
+        completeWithoutLoop(Event::Write, promise);
+    }
+}
+
+ChannelPromise ChannelOutboundInvoker::newPromise() {
+    Channel& channel = origin_->channel();
+    const bool hasLoop = channel.unsafe().loop() != nullptr;
+    return {hasLoop ? Promise<void>{origin_->executor()} : Promise<void>::unbound(),
+            channel.shared_from_this()};
+}
+
 void ChannelOutboundInvoker::write(Message&& message) {
     origin_->passWrite(std::move(message), kVoidPromise);
 }
@@ -149,22 +158,11 @@ ChannelFuture ChannelOutboundInvoker::write(Message&& message, const ChannelProm
     return future;
 }
 
-void ChannelOutboundInvoker::flush() {
-    origin_->passOutbound<&ChannelHandler::flush>(Event::Flush);
-}
-
 ChannelFuture ChannelOutboundInvoker::writeAndFlush(Message&& message,
                                                     const ChannelPromise& promise) {
     ChannelFuture future = write(std::move(message), promise);
     flush();
     return future;
-}
-
-ChannelFuture ChannelOutboundInvoker::close(const ChannelPromise& promise) {
-    if (commitTo(promise)) {
-        origin_->passOutbound<&ChannelHandler::close>(Event::Close, promise);
-    }
-    return promise.future();
 }
 
 }  // namespace eddy

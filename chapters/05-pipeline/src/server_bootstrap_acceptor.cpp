@@ -3,8 +3,8 @@
 
 namespace eddy::detail {
 
+// lab: begin hand-over
 void ServerBootstrapAcceptor::channelRead(ChannelHandlerContext& /*ctx*/, Message&& message) {
-    // lab: begin channelRead
     Channel& child = *message.as<std::shared_ptr<Channel>>();
     try {
         childRecipe_.applyTo(child);
@@ -15,7 +15,7 @@ void ServerBootstrapAcceptor::channelRead(ChannelHandlerContext& /*ctx*/, Messag
         return;
     }
     child.unsafe().registerChannel(workers_->next());  // from here the child is the worker's
-    // lab: end channelRead
 }
+// lab: end hand-over
 
 }  // namespace eddy::detail

@@ -1,5 +1,4 @@
 #include "probe.hpp"
-#include "testing/trace_hook.hpp"
 
 namespace eddy::testing {
 namespace {
@@ -37,17 +36,6 @@ TEST_CASE_FIXTURE(ProbeFixture, "an event ends at a handler that does not pass i
     CHECK(events.take() == Lines{"A channelRead int"});
 }
 
-TEST_CASE_FIXTURE(ProbeFixture,
-                  "an event skips every handler that does not override its callback") {
-    int visits = 0;
-    const TraceHook hook{"channelRead", [&visits] { ++visits; }};
-    EmbeddedChannel channel{std::make_shared<ChannelHandler>(), std::make_shared<ChannelHandler>(),
-                            probe("A", "channelRead")};
-    channel.writeInbound(7);
-    CHECK(events.take() == Lines{"A channelRead int"});
-    CHECK_MESSAGE(visits == 2, "only A and the tail take channelRead");
-}
-
 TEST_CASE_FIXTURE(ProbeFixture, "what a handler throws goes to its own exceptionCaught, then on") {
     EmbeddedChannel channel{probe("A", "exceptionCaught"), probe("B", "exceptionCaught", throwBoom),
                             probe("C", "exceptionCaught")};
@@ -75,6 +63,64 @@ TEST_CASE_FIXTURE(ProbeFixture, "a message of the wrong type names the handler a
         "parser", probe("", "", [](auto&, Message&& message) { message.as<ByteBuf>(); }));
     CHECK(errorFrom([&] { channel.writeInbound(std::string{"text"}); }) ==
           "MessageTypeException: handler parser expected ByteBuf but got string");
+}
+
+TEST_CASE_FIXTURE(ProbeFixture, "each event goes to those who take it, and past all the others") {
+    using Fire = std::function<void(ChannelPipeline&)>;
+    const std::vector<std::pair<Event, Fire>> all{
+        {Event::ChannelRegistered, &ChannelPipeline::fireChannelRegistered},
+        {Event::ChannelActive, &ChannelPipeline::fireChannelActive},
+        {Event::ChannelRead, [](ChannelPipeline& p) { p.fireChannelRead(7); }},
+        {Event::ChannelReadComplete, &ChannelPipeline::fireChannelReadComplete},
+        {Event::UserEventTriggered, [](ChannelPipeline& p) { p.fireUserEventTriggered(7); }},
+        {Event::ChannelWritabilityChanged, &ChannelPipeline::fireChannelWritabilityChanged},
+        {Event::ExceptionCaught,
+         [](ChannelPipeline& p) { p.fireExceptionCaught(std::make_exception_ptr(Boom{})); }},
+        {Event::ChannelInactive, &ChannelPipeline::fireChannelInactive},
+        {Event::ChannelUnregistered, &ChannelPipeline::fireChannelUnregistered},
+        {Event::Read, &ChannelPipeline::read},
+        {Event::Write, [](ChannelPipeline& p) { p.write(7); }},
+        {Event::Flush, &ChannelPipeline::flush},
+        {Event::Bind, [](ChannelPipeline& p) { p.bind(loopback(), p.newPromise()); }},
+        {Event::Connect, [](ChannelPipeline& p) { p.connect(loopback(), p.newPromise()); }},
+        {Event::Close, [](ChannelPipeline& p) { p.close(); }}};
+    for (const auto& [event, fire] : all) {
+        const auto taking = [this](const std::string& name, EventMask mask) {
+            NewHandler handler{probe(name, "*")};
+            handler.mask = mask;
+            return handler;
+        };
+        const EventMask others = kAllEvents & ~bitOf(event);
+        EmbeddedChannel channel{taking("A", others), taking("B", others),
+                                taking("taker", bitOf(event)), taking("C", others),
+                                taking("D", others)};
+        events.take();
+        fire(channel.pipeline());
+        Lines seen = events.take();
+        const std::string name{nameOf(event)};
+        std::erase_if(seen, [&name](const std::string& line) {
+            return !contains(line + " ", " " + name + " ");
+        });
+        INFO("the event is ", name);
+        REQUIRE(seen.size() == 1);
+        CHECK(seen.front().starts_with("taker"));
+    }
+}
+
+TEST_CASE_FIXTURE(ProbeFixture,
+                  "a callback with no promise throws to its own handler, whichever it is") {
+    struct Thrower final : Probe {
+        using Probe::Probe;
+        void channelReadComplete(ChannelHandlerContext& /*ctx*/) override { throw Boom{}; }
+        void flush(ChannelHandlerContext& /*ctx*/) override { throw Boom{}; }
+    };
+    EmbeddedChannel channel{probe("A", "exceptionCaught"),
+                            std::make_shared<Thrower>(events, "B", "exceptionCaught"),
+                            lastProbe("C", "exceptionCaught")};
+    channel.pipeline().fireChannelReadComplete();
+    CHECK(events.take() == Lines{"B exceptionCaught Boom", "C exceptionCaught Boom"});
+    channel.pipeline().flush();
+    CHECK(events.take() == Lines{"B exceptionCaught Boom", "C exceptionCaught Boom"});
 }
 
 TEST_SUITE_END();

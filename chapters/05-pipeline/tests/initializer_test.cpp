@@ -28,6 +28,22 @@ TEST_CASE("an initializer that throws is logged, and its channel is closed") {
     CHECK(log.count("Boom") == 1);
 }
 
+TEST_CASE_FIXTURE(ProbeFixture,
+                  "an initializer that is in a pipeline twice leaves each place in turn") {
+    int runs = 0;
+    std::shared_ptr<ChannelInitializer> initializer;
+    initializer = std::make_shared<ChannelInitializer>([&](Channel& channel) {
+        if (++runs == 1) {
+            channel.pipeline().addLast("second", initializer);
+            events.add(channel.pipeline().names().front());
+        }
+    });
+    EmbeddedChannel channel;
+    channel.pipeline().addLast("first", initializer);
+    CHECK(events.take() == Lines{"first"});
+    CHECK(channel.pipeline().names().empty());
+}
+
 TEST_SUITE_END();
 
 }  // namespace

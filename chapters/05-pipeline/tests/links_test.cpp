@@ -1,9 +1,12 @@
+#include "plain_channels.hpp"
 #include "probe.hpp"
 
 namespace eddy::testing {
 namespace {
 
 const std::string kComings = "handlerAdded handlerRemoved channelRead";
+
+TEST_SUITE_BEGIN("links");
 
 TEST_CASE_FIXTURE(ProbeFixture, "a handler goes where it is put, seen from either end") {
     EmbeddedChannel channel;
@@ -58,17 +61,6 @@ TEST_CASE_FIXTURE(ProbeFixture, "an event from a removed handler skips others th
     CHECK_MESSAGE(events.take().empty(), "an unlinked node must take no more events");
 }
 
-TEST_CASE_FIXTURE(ProbeFixture, "a mistake in changing a pipeline is named, and changes nothing") {
-    const auto once = std::make_shared<ChannelHandler>();
-    EmbeddedChannel channel{once, std::make_shared<ChannelHandler>()};
-    ChannelPipeline& pipeline = channel.pipeline();
-    CHECK(contains(errorFrom([&] { pipeline.addLast(once); }), "is not sharable"));
-    CHECK(contains(errorFrom([&] { pipeline.remove("nobody"); }), "no handler named nobody"));
-    CHECK(contains(errorFrom([&] { pipeline.addLast("ChannelHandler#0", probe("", "")); }),
-                   "already has a handler named ChannelHandler#0"));
-    CHECK(pipeline.names() == Lines{"ChannelHandler#0", "ChannelHandler#1"});
-}
-
 TEST_CASE_FIXTURE(ProbeFixture, "a handler whose handlerAdded throws is taken out again") {
     struct Unwilling final : ChannelHandler {
         void handlerAdded(ChannelHandlerContext& /*ctx*/) override { throw Boom{}; }
@@ -78,8 +70,6 @@ TEST_CASE_FIXTURE(ProbeFixture, "a handler whose handlerAdded throws is taken ou
     CHECK(channel.pipeline().names() == Lines{"Probe#0"});
     CHECK(events.take() == Lines{"A exceptionCaught Boom"});
 }
-
-TEST_SUITE_BEGIN("replace");
 
 TEST_CASE_FIXTURE(ProbeFixture, "replace adds before it removes, and the old forwards to the new") {
     const auto makeWay = [this](ChannelHandlerContext& ctx, Message&& message) {
@@ -124,7 +114,92 @@ TEST_CASE_FIXTURE(ProbeFixture,
                   "its state says that it has left");
 }
 
+TEST_CASE_FIXTURE(ProbeFixture, "a removed handler lives until a later task, and no longer") {
+    EmbeddedChannel channel;
+    channel.pipeline().addLast("A", probe("A", ""));
+    const std::weak_ptr<Probe> handler = channel.pipeline().get<Probe>();
+    SUBCASE("after a remove") {
+        channel.pipeline().remove("A");
+    }
+    SUBCASE("after a replace") {
+        channel.pipeline().replace("A", "B", std::make_shared<ChannelHandler>());
+    }
+    CHECK_FALSE_MESSAGE(handler.expired(), "one of its callbacks could be on the stack");
+    channel.runPendingTasks();
+    CHECK(handler.expired());
+}
+
+TEST_CASE_FIXTURE(ProbeFixture,
+                  "a handler's timers have ended by its handlerRemoved, which may throw") {
+    struct Leaver final : ChannelHandler {
+        void handlerAdded(ChannelHandlerContext& ctx) override {
+            timer = ctx.schedule([] {}, 1s);
+        }
+        void handlerRemoved(ChannelHandlerContext& /*ctx*/) override {
+            hadEnded = timer->isCancelled();
+            throw Boom{};
+        }
+        std::optional<Future<void>> timer;
+        bool hadEnded = false;
+    };
+    const auto leaver = std::make_shared<Leaver>();
+    EmbeddedChannel channel{lastProbe("A", "exceptionCaught"), leaver};
+    channel.pipeline().remove(*leaver);
+    CHECK(leaver->hadEnded);
+    CHECK(events.take() == Lines{"A exceptionCaught Boom"});
+}
+
+TEST_CASE_FIXTURE(ProbeFixture,
+                  "a handler that leaves in its handlerAdded, and then throws, leaves once") {
+    struct Fickle final : Probe {
+        using Probe::Probe;
+        void handlerAdded(ChannelHandlerContext& ctx) override {
+            ctx.pipeline().remove(ctx.name()).addLast("heir", std::make_shared<ChannelHandler>());
+            throw Boom{};
+        }
+    };
+    EmbeddedChannel channel{lastProbe("A", "exceptionCaught")};
+    channel.pipeline().addLast<Fickle>(events, "B", "handlerRemoved");
+    CHECK(events.take() == Lines{"B handlerRemoved", "A exceptionCaught Boom"});
+    CHECK(channel.pipeline().names() == Lines{"Probe#0", "heir"});
+}
+
+TEST_CASE_FIXTURE(ProbeFixture,
+                  "a handler that waits for handlerAdded takes nothing, and may go unheard") {
+    struct Hasty final : ChannelHandler {
+        explicit Hasty(std::shared_ptr<Probe> probe) : heir{std::move(probe)} {}
+        void handlerAdded(ChannelHandlerContext& ctx) override {
+            ctx.fireChannelRead(7);
+            ctx.pipeline().remove(ctx.name()).remove("Probe#0").replace("Probe#1", "D", heir);
+        }
+        std::shared_ptr<Probe> heir;
+    };
+    EmbeddedChannel channel{std::make_shared<Hasty>(probe("D", "handlerAdded")),
+                            probe("A", kComings), probe("B", kComings), probe("C", kComings)};
+    CHECK(events.take() == Lines{"D handlerAdded", "C handlerAdded"});
+}
+
+TEST_CASE_FIXTURE(ProbeFixture, "until registration, no change of the list calls a handler") {
+    const LogCapture log;
+    const auto channel = std::make_shared<ch05::ServerSocketChannel>();
+    channel->pipeline().addLast("A", probe("A", "*")).addLast("B", probe("B", "*"));
+    channel->pipeline().replace("A", "C", probe("C", "*")).remove("B").fireChannelRead(7);
+    CHECK(events.take().empty());
+    CHECK(channel->pipeline().names() == Lines{"C"});
+}
+
 TEST_SUITE_END();
+
+TEST_CASE_FIXTURE(ProbeFixture, "a mistake in changing a pipeline is named, and changes nothing") {
+    const auto once = std::make_shared<ChannelHandler>();
+    EmbeddedChannel channel{once, std::make_shared<ChannelHandler>()};
+    ChannelPipeline& pipeline = channel.pipeline();
+    CHECK(contains(errorFrom([&] { pipeline.addLast(once); }), "is not sharable"));
+    CHECK(contains(errorFrom([&] { pipeline.remove("nobody"); }), "no handler named nobody"));
+    CHECK(contains(errorFrom([&] { pipeline.addLast("ChannelHandler#0", probe("", "")); }),
+                   "already has a handler named ChannelHandler#0"));
+    CHECK(pipeline.names() == Lines{"ChannelHandler#0", "ChannelHandler#1"});
+}
 
 }  // namespace
 }  // namespace eddy::testing

@@ -23,6 +23,8 @@ class WritesWhenFull final : public ChannelHandler {
     }
 };
 
+TEST_SUITE_BEGIN("one-write");
+
 TEST_CASE("a change of writability is not announced in the middle of a write") {
     EmbeddedChannel embedded{std::make_shared<Brackets>(), std::make_shared<WritesWhenFull>()};
     embedded.channel().setOption(option::kWriteBufferWaterMark, {.low = 1, .high = 100});
@@ -56,6 +58,22 @@ TEST_CASE("a close whose promise was cancelled does not happen") {
     embedded.channel().close(promise);
     CHECK(embedded.ending() == EmbeddedChannel::Ending::None);
 }
+
+TEST_CASE("a write that throws does not hide later changes of writability") {
+    struct OnlyBytes final : ChannelHandler {
+        void write(ChannelHandlerContext& ctx, Message&& message,
+                   const ChannelPromise& promise) override {
+            ctx.write(std::move(message.as<ByteBuf>()), promise);
+        }
+    };
+    EmbeddedChannel embedded{std::make_shared<OnlyBytes>(), std::make_shared<WritesWhenFull>()};
+    embedded.channel().setOption(option::kWriteBufferWaterMark, {.low = 1, .high = 100});
+    embedded.channel().write(7, embedded.channel().newPromise());
+    embedded.writeOutbound(bytesOf(std::string(200, 'x')));
+    CHECK(sentBy(embedded).ends_with("full"));
+}
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace eddy::testing

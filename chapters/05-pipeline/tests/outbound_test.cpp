@@ -69,6 +69,37 @@ TEST_CASE_FIXTURE(ProbeFixture,
           "MessageTypeException: handler Picky#0 expected ByteBuf but got int");
 }
 
+TEST_CASE_FIXTURE(ProbeFixture,
+                  "a close that throws fails its promise, and the channel stays open") {
+    struct Clinging final : ChannelHandler {
+        void close(ChannelHandlerContext& /*ctx*/, const ChannelPromise& /*promise*/) override {
+            throw Boom{};
+        }
+    };
+    EmbeddedChannel channel{std::make_shared<Clinging>(), lastProbe("A", "exceptionCaught")};
+    channel.channel().close(watched("promise", channel.channel()));
+    CHECK(events.take() == Lines{"promise Boom"});
+    CHECK(channel.channel().isOpen());
+}
+
+TEST_CASE_FIXTURE(ProbeFixture,
+                  "once it has started, a connect can be cancelled, and a bind cannot") {
+    struct Slow final : ChannelHandler {
+        void bind(ChannelHandlerContext& /*ctx*/, const SocketAddress& /*local*/,
+                  const ChannelPromise& /*promise*/) override {}
+        void connect(ChannelHandlerContext& /*ctx*/, const SocketAddress& /*remote*/,
+                     const ChannelPromise& /*promise*/) override {}
+    };
+    EmbeddedChannel embedded{std::make_shared<Slow>()};
+    const auto cancellable = [&embedded] {
+        ChannelPromise promise = embedded.channel().newPromise();
+        promise.setCancellable(true);
+        return promise;
+    };
+    CHECK(embedded.channel().connect(loopback(), cancellable()).cancel());
+    CHECK_FALSE(embedded.channel().bind(loopback(), cancellable()).cancel());
+}
+
 TEST_SUITE_END();
 
 }  // namespace

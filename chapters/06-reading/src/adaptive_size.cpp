@@ -23,7 +23,6 @@ std::size_t rungBelow(std::size_t size) noexcept {
 }  // namespace
 
 void AdaptiveSize::record(std::size_t bytes) noexcept {
-    // lab: begin record
     if (bytes >= guess_) {
         for (int rung = 0; rung < kRungsUp; ++rung) {
             guess_ = std::min(rungAbove(guess_), limits_.maximum());
@@ -35,7 +34,6 @@ void AdaptiveSize::record(std::size_t bytes) noexcept {
         }
         wasSmallOnce_ = !wasSmallOnce_;
     }
-    // lab: end record
 }
 
 void AdaptiveSize::serve(OptionRequest& request) {

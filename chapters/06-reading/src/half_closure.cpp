@@ -2,8 +2,8 @@
 
 namespace eddy::detail {
 
+// lab: begin ending
 void HalfClosure::closeOnRead(Transport& transport) {
-    // lab: begin closeOnRead
     if (!allowed_ || !transport.isOpen()) {
         transport.close();
     } else if (!std::exchange(inputShutdown_, true)) {
@@ -13,7 +13,7 @@ void HalfClosure::closeOnRead(Transport& transport) {
         transport.pauseForGood();
         transport.owner().onEvent(ChannelInputShutdownReadComplete{});
     }
-    // lab: end closeOnRead
 }
+// lab: end ending
 
 }  // namespace eddy::detail

@@ -9,6 +9,7 @@ void NioByteUnsafe::serve(OptionRequest& request) {
     NioTransport::serve(request);
 }
 
+// lab: begin reading
 void NioByteUnsafe::onReadable() {
     beginReadPass();
     bool endOfStream = false;
@@ -29,23 +30,7 @@ void NioByteUnsafe::onReadable() {
     endReadPass();
 }
 
-// A peer often says why before it resets, and the kernel keeps that for us.
-void NioByteUnsafe::closeAfterLastInput(const std::exception_ptr& cause) {
-    if (!isReading() || unreadBytes() == 0) {
-        close({}, cause);
-        return;
-    }
-    writeFailed_ = true;  // that call took the socket's error, so a read would find a clean end
-    invokeLater([this, cause] {  // later, since the writer may be in a callback
-        while (isReading() && unreadBytes() > 0) {
-            onReadable();
-        }
-        close({}, cause);
-    });
-}
-
 bool NioByteUnsafe::readBatch() {
-    // lab: begin readBatch
     std::size_t total = 0;
     ReadResult result;
     for (int reads = 0; reads < size_.limits().maxMessagesPerRead(); ++reads) {
@@ -69,7 +54,22 @@ bool NioByteUnsafe::readBatch() {
     }
     size_.record(total);
     return result.endOfStream;
-    // lab: end readBatch
+}
+// lab: end reading
+
+// A peer often says why before it resets, and the kernel keeps that for us.
+void NioByteUnsafe::closeAfterLastInput(const std::exception_ptr& cause) {
+    if (!isReading() || unreadBytes() == 0) {
+        close({}, cause);
+        return;
+    }
+    writeFailed_ = true;  // that call took the socket's error, so a read would find a clean end
+    invokeLater([this, cause] {  // later, since the writer may be in a callback
+        while (isReading() && unreadBytes() > 0) {
+            onReadable();
+        }
+        close({}, cause);
+    });
 }
 
 }  // namespace eddy::detail

@@ -7,6 +7,8 @@
 #include <eddy/pooled_byte_buf_allocator.hpp>
 
 namespace eddy {
+
+// lab: begin pool
 namespace {
 
 constexpr std::size_t kSmallestBlock = 64;
@@ -70,24 +72,16 @@ struct Sweeper {
 
 }  // namespace
 
-PooledByteBufAllocator& PooledByteBufAllocator::instance() noexcept {
-    static constinit PooledByteBufAllocator allocator;
-    return allocator;
-}
-
 char* PooledByteBufAllocator::allocate(std::size_t size) {
-    // lab: begin allocate
     if (size > kLargestBlock) {
         return static_cast<char*>(::operator new(size));
     }
     const std::size_t blockSize = blockSizeFor(size);
     FreeList& list = freeLists[sizeClassOf(blockSize)];
     return static_cast<char*>(list.count() > 0 ? list.pop() : ::operator new(blockSize));
-    // lab: end allocate
 }
 
 void PooledByteBufAllocator::deallocate(char* memory, std::size_t size) noexcept {
-    // lab: begin deallocate
     // A block has no home. It joins the list of whichever thread frees it, if there is room.
     if (size <= kLargestBlock && !threadIsEnding) {
         thread_local const Sweeper sweeper;
@@ -99,7 +93,6 @@ void PooledByteBufAllocator::deallocate(char* memory, std::size_t size) noexcept
         }
     }
     ::operator delete(memory);
-    // lab: end deallocate
 }
 
 std::size_t PooledByteBufAllocator::cachedBytes() noexcept {
@@ -108,6 +101,12 @@ std::size_t PooledByteBufAllocator::cachedBytes() noexcept {
         total += size * freeLists[sizeClassOf(size)].count();
     }
     return total;
+}
+// lab: end pool
+
+PooledByteBufAllocator& PooledByteBufAllocator::instance() noexcept {
+    static constinit PooledByteBufAllocator allocator;
+    return allocator;
 }
 
 }  // namespace eddy

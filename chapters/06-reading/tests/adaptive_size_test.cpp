@@ -16,8 +16,6 @@ std::string guessesAfter(std::size_t initial, std::initializer_list<std::size_t>
     return guesses;
 }
 
-TEST_SUITE_BEGIN("adaptive");
-
 TEST_CASE("a full buffer moves the guess up four rungs, as far as the maximum") {
     CHECK(guessesAfter(64, {64, 128}) == "128 192");
     CHECK(guessesAfter(2048, {2048, 32768, 65536}) == "32768 65536 65536");
@@ -37,8 +35,6 @@ TEST_CASE("sizes that make no sense are refused") {
     CHECK_THROWS_AS(RecvByteBufAllocator::fixed(0), std::invalid_argument);
     CHECK_THROWS_AS(RecvByteBufAllocator::adaptive(64, 32, 128), std::invalid_argument);
 }
-
-TEST_SUITE_END();
 
 }  // namespace
 }  // namespace eddy::testing

@@ -48,6 +48,65 @@ TEST_CASE("a thread keeps a bounded number of blocks, and no very large one") {
     CHECK(freeMany((64 * kKiB) + 1, 2) == 0);
 }
 
+TEST_CASE("a buffer has the least block that holds it, and blocks of one class serve no other") {
+    const std::vector<std::pair<std::size_t, std::size_t>> blocks{
+        {1, 64}, {64, 64}, {65, 128}, {4096, 4096}, {4097, 8192}, {65536, 65536}};
+    for (const auto& sizes : blocks) {
+        CHECK(cachedAfter([&sizes] { pooled(sizes.first).writeBytes(pattern(sizes.first)); }) ==
+              sizes.second);
+    }
+    CHECK(cachedAfter([] {
+              pooled(256);
+              pooled(100);
+              pooled(300).writeBytes(pattern(300));
+          }) == 256 + 128 + 512);
+}
+
+TEST_CASE("buffers that are alive together share no memory") {
+    cachedAfter([] {
+        for (int round = 0; round < 3; ++round) {
+            std::vector<ByteBuf> buffers;
+            for (std::size_t i = 0; i < 5; ++i) {
+                buffers.emplace_back(pooled(64)).writeBytes(pattern(64, i));
+            }
+            for (std::size_t i = 0; i < 5; ++i) {
+                CHECK((buffers[i].view() == pattern(64, i)));
+            }
+        }
+    });
+}
+
+TEST_CASE("the block that was freed last is used first") {
+    cachedAfter([] {
+        ByteBuf first = pooled(64);
+        ByteBuf last = pooled(64);
+        const void* block = last.writable().data();
+        first = {};
+        last = {};
+        CHECK(static_cast<const void*>(pooled(64).writable().data()) == block);
+    });
+}
+
+TEST_CASE("a thread that ends gives its blocks back, and keeps none that it frees later still") {
+    /// Made before the thread's first buffer, so it is destroyed after whatever the pool has made.
+    struct Latecomer {
+        ~Latecomer() {
+            buffer = {};
+            pooled(64);
+            *cached = PooledByteBufAllocator::cachedBytes();
+        }
+        std::size_t* cached;
+        ByteBuf buffer;
+    };
+    std::size_t cached = 1;
+    std::thread{[&cached] {
+        thread_local Latecomer late{&cached, {}};
+        late.buffer = pooled(512);
+        pooled(1024);
+    }}.join();
+    CHECK(cached == 0);
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -90,6 +90,68 @@ TEST_CASE_FIXTURE(ReadingFixture, "a handler that turns autoRead off stops the p
     CHECK(events.take() == Lines{"4/4", kPassEnds});
 }
 
+TEST_CASE_FIXTURE(ReadingFixture,
+                  "a handler that pauses or closes gets no more of what has arrived") {
+    useBuffersOf(4);
+    ReadPause pause;
+    Lines expected{"4/4", kPassEnds};
+    SUBCASE("it pauses") {
+        served.onLoop([&] { afterRead = [&] { pause = served.child->pauseReading(); }; });
+    }
+    SUBCASE("it closes") {
+        served.onLoop([&] { afterRead = [this] { served.child->close(); }; });
+        expected.emplace_back("P channelInactive");
+    }
+    served.arrive(pattern(12));
+    CHECK(events.take() == expected);
+}
+
+TEST_CASE_FIXTURE(ReadingFixture, "the limit on a pass is the channel's own") {
+    set(option::kRcvBufAllocator, RecvByteBufAllocator::fixed(1).withMaxMessagesPerRead(2));
+    served.arrive("abc");
+    CHECK(events.take() == Lines{"1/1", "1/1", kPassEnds, "1/1", kPassEnds});
+}
+
+TEST_CASE_FIXTURE(ReadingFixture, "a sample is a whole pass, and a read with room left is none") {
+    set(option::kRcvBufAllocator,
+        RecvByteBufAllocator::adaptive(64, 1024, 1024).withMaxMessagesPerRead(16));
+    for (int i = 0; i < 2; ++i) {
+        served.arrive(pattern(1025));
+    }
+    served.arrive("a");
+    served.arrive("b");
+    served.arrive("c");
+    CHECK(events.take() == Lines{"1024/1024", "1/1024", kPassEnds, "1024/1024", "1/1024", kPassEnds,
+                                 "1/1024", kPassEnds, "1/1024", kPassEnds, "1/512", kPassEnds});
+}
+
+TEST_CASE_FIXTURE(ReadingFixture, "a pause that ends within the pass costs no system call") {
+    served.onLoop([&] { afterRead = [this] { served.child->pauseReading().release(); }; });
+    const std::size_t before = callCount(Call::EpollCtl);
+    served.arrive("a");
+    CHECK(callCount(Call::EpollCtl) == before);
+}
+TEST_CASE_FIXTURE(ReadingFixture,
+                  "with autoRead off, 100 KB and a close wait until reading resumes") {
+    set(option::kAutoRead, false);
+    const std::string bytes = pattern(100'000);
+    served.peer.socket().set(kSoSndBuf, 200'000);
+    served.peer.send(bytes);
+    served.peer.close();
+    CHECK(isQuiet(served.loop));
+    CHECK(events.take().empty());
+
+    served.child->setAutoRead(true);
+    events.await("channelInactive");
+    CHECK((received == bytes));
+    CHECK(events.lines().back() == "P channelInactive");
+}
+
+TEST_CASE_FIXTURE(ReadingFixture, "between reads, a connection's buffer is back in the pool") {
+    served.arrive("a");
+    CHECK(runOn(served.loop, PooledByteBufAllocator::cachedBytes) == 2048);
+}
+
 TEST_SUITE_END();
 
 TEST_SUITE_BEGIN("end-of-input");
@@ -115,28 +177,70 @@ TEST_CASE_FIXTURE(ReadingFixture, "a half-closed channel says so twice, sleeps, 
     CHECK(served.peer.receive(4) == "late");
 }
 
-TEST_SUITE_END();
+TEST_CASE_FIXTURE(ReadingFixture,
+                  "an error costs no bytes before it, and is never a half-closure") {
+    set(option::kAllowHalfClosure, true);
+    useBuffersOf(4);
+    const FailingCalls failing{Call::Recv, {0, ECONNRESET}};
+    served.arrive("01234567");
+    CHECK(events.take() ==
+          Lines{"4/4", kPassEnds, "P exceptionCaught system_error", "P channelInactive"});
+    CHECK(served.child->unsafe().wasCut());
+}
 
 TEST_CASE_FIXTURE(ReadingFixture,
-                  "with autoRead off, 100 KB and a close wait until reading resumes") {
-    set(option::kAutoRead, false);
-    const std::string bytes = pattern(100'000);
-    served.peer.socket().set(kSoSndBuf, 200'000);
-    served.peer.send(bytes);
-    served.peer.close();
-    CHECK(isQuiet(served.loop));
+                  "an end that is found behind the last bytes is told after their pass") {
+    set(option::kAllowHalfClosure, true);
+    useBuffersOf(4);
+    peerDoes([](Peer& peer) {
+        peer.send("0123");
+        peer.shutdownOutput();
+    });
+    Lines first = events.take();
+    first.resize(3);
+    CHECK(first == Lines{"4/4", kPassEnds, "P userEventTriggered ChannelInputShutdownEvent"});
+    CHECK(served.child->unsafe().isInputShutdown());
+}
+
+TEST_CASE_FIXTURE(ReadingFixture, "no request wakes a channel whose input has ended") {
+    set(option::kAllowHalfClosure, true);
+    peerDoes([](Peer& peer) { peer.shutdownOutput(); });
+    events.take();
+    served.onLoop([&] {
+        served.child->setAutoRead(false);
+        served.child->setAutoRead(true);
+        served.child->read();
+    });
     CHECK(events.take().empty());
-
-    served.child->setAutoRead(true);
-    events.await("channelInactive");
-    CHECK((received == bytes));
-    CHECK(events.lines().back() == "P channelInactive");
+    CHECK(isQuiet(served.loop));
 }
 
-TEST_CASE_FIXTURE(ReadingFixture, "between reads, a connection's buffer is back in the pool") {
-    served.arrive("a");
-    CHECK(runOn(served.loop, PooledByteBufAllocator::cachedBytes) == 2048);
+TEST_CASE_FIXTURE(ReadingFixture,
+                  "a channel that closed at the end of the pass has no half-closure") {
+    struct Closer final : ChannelHandler {
+        void channelReadComplete(ChannelHandlerContext& ctx) override { ctx.close(); }
+    };
+    set(option::kAllowHalfClosure, true);
+    served.onLoop([&] { served.child->pipeline().addLast<Closer>(); });
+    peerDoes([](Peer& peer) { peer.shutdownOutput(); });
+    CHECK(events.take() == Lines{kPassEnds, "P channelInactive"});
 }
+
+TEST_CASE_FIXTURE(ReadingFixture,
+                  "after a failed write, what looks like an end is not told as one") {
+    set(option::kAllowHalfClosure, true);
+    useBuffersOf(4);
+    served.onLoop([&] {
+        served.peer.send("0123");
+        served.peer.shutdownOutput();
+        waitFor(descriptorOf(*served.child), POLLRDHUP);
+        dynamic_cast<NioByteUnsafe&>(served.child->unsafe())
+            .closeAfterLastInput(std::make_exception_ptr(Boom{}));
+    });
+    CHECK(events.take() == Lines{"4/4", kPassEnds, "P channelInactive"});
+}
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace eddy::testing

@@ -5,6 +5,7 @@
 
 namespace eddy::detail {
 
+// lab: begin queue
 void ChannelOutboundBuffer::write(Message&& message, const Promise<void>& promise) {
     requireOutput();
     ByteBuf& bytes = bytesToWrite(message);
@@ -25,7 +26,6 @@ void ChannelOutboundBuffer::whenSent(Task then) {
 
 ChannelOutboundBuffer::Gathered ChannelOutboundBuffer::gather(std::span<iovec> room,
                                                               std::size_t maxBytes) const noexcept {
-    // lab: begin gather
     std::size_t count = 0;
     std::size_t total = 0;
     for (std::size_t i = first_; i < firstUnflushed_ && count < room.size(); ++i) {
@@ -40,11 +40,9 @@ ChannelOutboundBuffer::Gathered ChannelOutboundBuffer::gather(std::span<iovec> r
         }
     }
     return {room.first(count), total};
-    // lab: end gather
 }
 
 void ChannelOutboundBuffer::removeBytes(std::size_t written) {
-    // lab: begin removeBytes
     // All the bookkeeping comes before any listener, so that one which closes the channel cannot
     // fail a write that has in fact been sent.
     for (std::size_t i = first_; written > 0; ++i) {
@@ -57,7 +55,6 @@ void ChannelOutboundBuffer::removeBytes(std::size_t written) {
         sent.promise.trySuccess();
         pending_.subtract(sent.counted);
     }
-    // lab: end removeBytes
 }
 
 bool ChannelOutboundBuffer::hasUnsent() const noexcept {
@@ -74,22 +71,6 @@ void ChannelOutboundBuffer::failAll(const std::exception_ptr& cause) {
         pending_.transport().owner().onWriteFailed(entry.promise, orClosed(cause));
         pending_.subtract(entry.counted);
     }
-}
-
-void ChannelOutboundBuffer::requireOutput() const {
-    if (outputShutdown_) {
-        throw outputIsShutDown();
-    }
-}
-
-void ChannelOutboundBuffer::finishShutdown(const Promise<void>& promise) {
-    if (hasUnsent()) {
-        pending_.transport().markCut();
-    }
-    outputShutdown_ = true;
-    promise.trySuccess();
-    failAll(std::make_exception_ptr(outputIsShutDown()));
-    pending_.transport().owner().onEvent(ChannelOutputShutdownEvent{});
 }
 
 ChannelOutboundBuffer::Entry ChannelOutboundBuffer::takeFirst() {
@@ -110,6 +91,23 @@ void ChannelOutboundBuffer::closeGap() {
     if (entries_.size() <= 1 && entries_.capacity() > kWorthKeeping) {
         entries_.shrink_to_fit();  // an idle connection should not remember its busiest moment
     }
+}
+// lab: end queue
+
+void ChannelOutboundBuffer::requireOutput() const {
+    if (outputShutdown_) {
+        throw outputIsShutDown();
+    }
+}
+
+void ChannelOutboundBuffer::finishShutdown(const Promise<void>& promise) {
+    if (hasUnsent()) {
+        pending_.transport().markCut();
+    }
+    outputShutdown_ = true;
+    promise.trySuccess();
+    failAll(std::make_exception_ptr(outputIsShutDown()));
+    pending_.transport().owner().onEvent(ChannelOutputShutdownEvent{});
 }
 
 }  // namespace eddy::detail

@@ -6,6 +6,7 @@
 
 namespace eddy::detail {
 
+// lab: begin sending
 void NioSocketWriter::flush() {
     addFlush();
     if (!transport_->hasWriteInterest()) {  // else the socket is full, and epoll will call us
@@ -33,7 +34,6 @@ void NioSocketWriter::sendFlushed() {
 }
 
 void NioSocketWriter::doWrite() {
-    // lab: begin doWrite
     for (int spins = spinCount_; spins > 0 && flushedCount() > 0; --spins) {
         if (!writeOnce()) {
             transport_->setWriteInterest(true);
@@ -45,7 +45,6 @@ void NioSocketWriter::doWrite() {
     if (flushedCount() > 0) {
         continueLater();
     }
-    // lab: end doWrite
 }
 
 /// Returns false if the socket is full.
@@ -81,6 +80,7 @@ void NioSocketWriter::continueLater() {
         });
     }
 }
+// lab: end sending
 
 void NioSocketWriter::shutdownOutput(const Promise<void>& promise) {
     requireOutput();

@@ -3,6 +3,7 @@
 
 namespace eddy {
 
+// lab: begin pausing
 void PauseWhileUnwritable::handlerAdded(ChannelHandlerContext& ctx) {
     update(ctx.channel());
 }
@@ -17,9 +18,8 @@ void PauseWhileUnwritable::channelWritabilityChanged(ChannelHandlerContext& ctx)
 }
 
 void PauseWhileUnwritable::update(Channel& channel) {
-    // lab: begin update
     pause_ = channel.isWritable() ? ReadPause{} : channel.pauseReading();
-    // lab: end update
 }
+// lab: end pausing
 
 }  // namespace eddy

@@ -31,19 +31,15 @@ void PendingBytes::subtractInTransit(std::size_t size) {
 // With one mark, a total that hovers near it would fire an event for every write.
 
 void PendingBytes::afterRise() {
-    // lab: begin afterRise
     if (isWritable() && total() > high_) {
         setWritable(false);
     }
-    // lab: end afterRise
 }
 
 void PendingBytes::afterFall() {
-    // lab: begin afterFall
     if (!isWritable() && total() < low_) {
         setWritable(true);
     }
-    // lab: end afterFall
 }
 
 void PendingBytes::setWritable(bool writable) {

@@ -1,3 +1,5 @@
+#include <functional>
+
 #include <eddy/detail/channel_outbound_buffer.hpp>
 #include <eddy/detail/gather_limit.hpp>
 
@@ -29,38 +31,7 @@ struct BufferFixture : ProbeFixture {
     ChannelOutboundBuffer buffer{channel.channel().unsafe()};
 };
 
-TEST_SUITE_BEGIN("water-marks");
-
-TEST_CASE_FIXTURE(BufferFixture,
-                  "a channel is unwritable above the high mark, until below the low") {
-    PendingBytes& pending = buffer.pending();
-    OptionRequest marks{option::kWriteBufferWaterMark, WriteBufferWaterMark{400, 600}};
-    pending.serve(marks);
-    pending.add(600);
-    CHECK(pending.isWritable());
-    pending.add(1);
-    CHECK_FALSE(pending.isWritable());
-    pending.subtract(201);
-    CHECK_FALSE_MESSAGE(pending.isWritable(), "between the marks, nothing changes");
-    pending.subtract(1);
-    CHECK(pending.isWritable());
-    CHECK(pending.total() == 399);
-}
-
-TEST_CASE_FIXTURE(BufferFixture, "there is one event for each change of writability") {
-    for (int i = 0; i < 3; ++i) {
-        buffer.pending().add(100'000);
-    }
-    CHECK(events.count("Changed") == 1);
-    for (int i = 0; i < 30; ++i) {
-        buffer.pending().subtract(10'000);
-    }
-    CHECK(events.count("Changed") == 2);
-}
-
-TEST_SUITE_END();
-
-TEST_SUITE_BEGIN("gather");
+TEST_SUITE_BEGIN("queue");
 
 TEST_CASE_FIXTURE(BufferFixture, "only what has been flushed is offered, without the empty ones") {
     add("a");
@@ -84,10 +55,6 @@ TEST_CASE_FIXTURE(BufferFixture, "a gather keeps within both limits, but the fir
     buffer.removeBytes(4);
     CHECK(offered() == Lines{"bb", "c"});
 }
-
-TEST_SUITE_END();
-
-TEST_SUITE_BEGIN("remove-bytes");
 
 TEST_CASE_FIXTURE(BufferFixture, "a write succeeds, and stops counting, with its last byte") {
     add("aaa");
@@ -122,10 +89,8 @@ TEST_CASE_FIXTURE(BufferFixture, "a listener that closes does not fail a write t
     buffer.addFlush();
     buffer.removeBytes(5);
     CHECK_MESSAGE(events.take() == (Lines{"sent success", "unsent Boom"}),
-                  "do all the bookkeeping before completing any promise");
+                  "the kernel has had the second write too");
 }
-
-TEST_SUITE_END();
 
 TEST_CASE_FIXTURE(BufferFixture, "whoever waits for the flushed writes runs after the last") {
     const auto wait = [this] { buffer.whenSent([this] { events.add("all sent"); }); };
@@ -145,6 +110,78 @@ TEST_CASE_FIXTURE(BufferFixture, "whoever waits for the flushed writes runs afte
         CHECK(events.take() == Lines{"a Boom", "all sent", "unflushed Boom"});
     }
 }
+
+TEST_CASE_FIXTURE(BufferFixture, "a listener may write and flush, however often") {
+    int left = 100;
+    std::function<void()> writeMore = [&] {
+        const ChannelPromise promise = channel.channel().newPromise();
+        promise.future().addListener([&](const auto&) {
+            for (int i = 0; i < 3 && left-- > 0; ++i) {
+                writeMore();
+            }
+            buffer.addFlush();
+        });
+        buffer.write(bytesOf("x"), promise);
+    };
+    writeMore();
+    buffer.addFlush();
+    std::size_t sent = 0;
+    while (const std::size_t size = offered().size()) {
+        buffer.removeBytes(size);
+        sent += size;
+    }
+    CHECK(sent == 101);
+    CHECK(buffer.pendingBytes() == 0);
+}
+
+TEST_CASE_FIXTURE(BufferFixture,
+                  "every write that is left fails once, in order, and stops counting") {
+    add("begun");
+    add("flushed");
+    buffer.addFlush();
+    buffer.removeBytes(1);
+    const ChannelPromise meddler = channel.channel().newPromise();
+    meddler.future().addListener([this](const auto&) { buffer.failAll(nullptr); });
+    buffer.write(bytesOf("x"), meddler);
+    const LogCapture log;
+    buffer.failAll(nullptr);
+    CHECK(events.take() == Lines{"begun ClosedChannelException", "flushed ClosedChannelException"});
+    CHECK(stateOf(meddler.future()) == "ClosedChannelException");
+    CHECK(buffer.pendingBytes() == 0);
+    CHECK(buffer.flushedCount() == 0);
+    CHECK(log.lines().empty());
+}
+
+TEST_CASE_FIXTURE(BufferFixture, "a write with no promise fails into the pipeline") {
+    channel.pipeline().addLast(lastProbe("Z", "exceptionCaught"));
+    buffer.write(bytesOf("a"), {});
+    buffer.failAll(std::make_exception_ptr(Boom{}));
+    CHECK(events.take() == Lines{"Z exceptionCaught Boom"});
+}
+
+TEST_CASE_FIXTURE(BufferFixture, "a write that is refused leaves no trace") {
+    CHECK_THROWS_AS(buffer.write(7, {}), UnsupportedOperationException);
+    buffer.addFlush();
+    CHECK(buffer.flushedCount() == 0);
+    CHECK(buffer.pendingBytes() == 0);
+}
+
+TEST_CASE_FIXTURE(BufferFixture,
+                  "bytes are unsent, flushed or not, unless they came after the seal") {
+    add("");
+    CHECK_FALSE(buffer.hasUnsent());
+    add("a");
+    CHECK(buffer.hasUnsent());
+    buffer.addFlush();
+    buffer.flushNoMore();
+    add("late");
+    buffer.addFlush();
+    CHECK(offered() == Lines{"a"});
+    buffer.removeBytes(1);
+    CHECK_FALSE(buffer.hasUnsent());
+}
+
+TEST_SUITE_END();
 
 TEST_CASE("the gather limit follows what the socket takes") {
     GatherLimit limit{10'000};

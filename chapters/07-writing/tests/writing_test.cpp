@@ -48,8 +48,114 @@ TEST_CASE_FIXTURE(WritingFixture, "a full socket makes the flush wait for room, 
         events.add("flushes returned");
     });
     CHECK_MESSAGE(events.take() == (Lines{"flushes returned", "a success", "b success"}),
-                  "after a write of 0 bytes, set the write interest and stop");
+                  "nothing is sent to a full socket until epoll says that it has room");
     CHECK_MESSAGE(isQuiet(served.loop), "the write interest must end when nothing is left to send");
+}
+
+TEST_CASE_FIXTURE(WritingFixture,
+                  "a write error closes the channel, and fails writes with its cause") {
+    served.onLoop([&] {
+        const FailingCalls failing{Call::Send, {EPIPE}};
+        child.writeAndFlush(bytesOf("a"), watched("a", child));
+    });
+    CHECK(events.take() == Lines{"a system_error"});
+    CHECK_FALSE(child.isOpen());
+}
+
+TEST_CASE_FIXTURE(WritingFixture, "closeAfterFlush from a write's listener waits for its others") {
+    served.onLoop([&] {
+        const ChannelFuture written = child.write(bytesOf("a"), child.newPromise());
+        written.addListener([this](const auto&) { closeAfterFlush(child); });
+        written.addListener([this](const auto&) { events.add("second listener"); });
+        child.closeFuture().addListener([this](const auto&) { events.add("closed"); });
+        child.flush();
+    });
+    CHECK(events.take() == Lines{"second listener", "closed"});
+}
+
+TEST_CASE_FIXTURE(WritingFixture,
+                  "a socket that takes a little at a time gets every byte, in order") {
+    const ShortCalls little{7};
+    served.onLoop([&] {
+        for (std::size_t i = 0; i < 100; ++i) {
+            child.write(bytesOf(pattern(10, i * 10)));
+        }
+        child.flush();
+    });
+    CHECK((served.peer.receive(1000) == pattern(1000)));
+    CHECK(isQuiet(served.loop));
+}
+
+TEST_CASE_FIXTURE(WritingFixture, "a flush of no bytes makes no system call, and succeeds") {
+    const std::size_t before = sendCalls();
+    served.onLoop([&] { child.writeAndFlush(ByteBuf{}, watched("empty", child)); });
+    CHECK(events.take() == Lines{"empty success"});
+    CHECK(sendCalls() == before);
+}
+
+TEST_CASE_FIXTURE(WritingFixture, "listeners that write for ever neither nest nor keep the loop") {
+    int left = 100;
+    int depth = 0;
+    int deepest = 0;
+    std::function<void()> writeNext = [&] {
+        deepest = std::max(deepest, ++depth);
+        if (left-- > 0) {
+            child.write(bytesOf("x"), child.newPromise()).addListener([&](const auto&) {
+                writeNext();
+            });
+            child.flush();
+        }
+        --depth;
+    };
+    served.onLoop([&] {
+        const std::size_t before = sendCalls();
+        writeNext();
+        CHECK(sendCalls() - before == 16);
+    });
+    served.peer.receive(100);
+    settle(served.loop);
+    CHECK(deepest == 2);
+}
+
+TEST_CASE_FIXTURE(WritingFixture,
+                  "a flush that is to go on later survives a close, and its owners") {
+    served.onLoop([&] {
+        child.setOption(option::kWriteSpinCount, 1);
+        child.pipeline().addLast(lastProbe("Z", ""));
+        writeBytewise(pattern(2000));
+        child.writeAndFlush(bytesOf("last"), watched("last", child));
+        served.accepted = decltype(served.accepted)::unbound();
+        std::exchange(served.child, nullptr)->abort();
+    });
+    CHECK(events.lines().back() == "last ClosedChannelException");
+}
+
+TEST_CASE_FIXTURE(WritingFixture,
+                  "only a socket that has been full has a time when it last moved") {
+    const Writer& writer = child.unsafe().writer();
+    served.onLoop([&] { child.writeAndFlush(bytesOf("a")); });
+    CHECK((writer.lastMoved() == TimePoint::min()));
+    TimePoint whenFull;
+    served.onLoop([&] {
+        const FailingCalls full{Call::Send, {EAGAIN}};
+        child.writeAndFlush(bytesOf("b"));
+        CHECK((writer.lastMoved() != TimePoint::min()));
+        whenFull = served.loop.now();
+    });
+    CHECK((writer.lastMoved() >= whenFull));
+}
+
+TEST_CASE_FIXTURE(WritingFixture, "once a write has failed, no other is tried") {
+    const LogCapture log;
+    served.onLoop([&] {
+        served.peer.send("last words");
+        awaitUnread(descriptorOf(child), 10);
+        const FailingCalls failing{Call::Send, {EPIPE}};
+        child.writeAndFlush(bytesOf("a"), watched("a", child));
+        CHECK_MESSAGE(child.isOpen(), "what has arrived is still to be read");
+        child.writeAndFlush(bytesOf("b"), watched("b", child));
+    });
+    CHECK(events.take() == Lines{"a system_error", "b system_error"});
 }
 
 TEST_SUITE_END();
@@ -67,16 +173,6 @@ TEST_CASE_FIXTURE(WritingFixture, "64 MB reach a reader that is fast and slow by
     }
     CHECK(isQuiet(served.loop));
     CHECK(child.pendingWriteBytes() == 0);
-}
-
-TEST_CASE_FIXTURE(WritingFixture,
-                  "a write error closes the channel, and fails writes with its cause") {
-    served.onLoop([&] {
-        const FailingCalls failing{Call::Send, {EPIPE}};
-        child.writeAndFlush(bytesOf("a"), watched("a", child));
-    });
-    CHECK(events.take() == Lines{"a system_error"});
-    CHECK_FALSE(child.isOpen());
 }
 
 TEST_CASE_FIXTURE(WritingFixture, "writes on their way from another thread count too") {
@@ -97,17 +193,6 @@ TEST_CASE_FIXTURE(WritingFixture, "closeAfterFlush delivers what a plain close w
     const ChannelFuture closed = closeAfterFlush(child);
     CHECK((served.peer.receiveAll() == bytes));
     CHECK(outcomeOf(closed) == "success");
-}
-
-TEST_CASE_FIXTURE(WritingFixture, "closeAfterFlush from a write's listener waits for its others") {
-    served.onLoop([&] {
-        const ChannelFuture written = child.write(bytesOf("a"), child.newPromise());
-        written.addListener([this](const auto&) { closeAfterFlush(child); });
-        written.addListener([this](const auto&) { events.add("second listener"); });
-        child.closeFuture().addListener([this](const auto&) { events.add("closed"); });
-        child.flush();
-    });
-    CHECK(events.take() == Lines{"second listener", "closed"});
 }
 
 TEST_CASE("closeAfterFlush on an EmbeddedChannel waits for its writes, and adds none") {
@@ -154,6 +239,34 @@ TEST_CASE_FIXTURE(ProbeFixture, "reading pauses for just as long as the channel 
     channel.setWritable(false);
     channel.setWritable(true);
     CHECK_FALSE_MESSAGE(transport.isReading(), "the pause must not undo the user's autoRead");
+}
+
+TEST_CASE("the pause begins and ends with the handler, if the channel is unwritable then") {
+    EmbeddedChannel channel;
+    channel.setWritable(false);
+    const auto handler = std::make_shared<PauseWhileUnwritable>();
+    channel.pipeline().addLast(handler);
+    CHECK_FALSE(channel.isReading());
+    channel.pipeline().remove(*handler);
+    CHECK(channel.isReading());
+}
+
+TEST_CASE_FIXTURE(ProbeFixture,
+                  "the event is only a hint to look: it may come twice, or be out of date") {
+    struct Filler final : ChannelHandler {
+        void channelWritabilityChanged(ChannelHandlerContext& ctx) override {
+            if (ctx.channel().isWritable()) {
+                ctx.write(bytesOf(pattern(100'000)), ctx.newPromise());
+            }
+        }
+    };
+    EmbeddedChannel channel{std::make_shared<PauseWhileUnwritable>()};
+    channel.pipeline().fireChannelWritabilityChanged();
+    CHECK(channel.isReading());
+    channel.setWritable(false);
+    channel.pipeline().addLast<Filler>();
+    channel.setWritable(true);
+    CHECK_FALSE(channel.isReading());
 }
 
 TEST_SUITE_END();

@@ -7,22 +7,16 @@
 namespace eddy::ch08 {
 
 void Relay::channelRead(ChannelHandlerContext& /*ctx*/, Message&& message) {
-    // lab: begin channelRead
     other_->write(std::move(message));
-    // lab: end channelRead
 }
 
 void Relay::channelReadComplete(ChannelHandlerContext& /*ctx*/) {
-    // lab: begin channelReadComplete
     other_->flush();
-    // lab: end channelReadComplete
 }
 
 void Relay::channelWritabilityChanged(ChannelHandlerContext& ctx) {
-    // lab: begin channelWritabilityChanged
     // What we cannot send was read by the other channel, so that is the one to hold back.
     otherPaused_ = ctx.channel().isWritable() ? ReadPause{} : other_->pauseReading();
-    // lab: end channelWritabilityChanged
 }
 
 void Relay::userEventTriggered(ChannelHandlerContext& ctx, Message&& event) {

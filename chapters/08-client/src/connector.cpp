@@ -6,6 +6,7 @@
 
 namespace eddy::detail {
 
+// lab: begin connecting
 Connector::Connector(const ChannelPromise& connected, const SocketAddress& local)
     : connected_{connected}, channel_{connected.future().channel()}, local_{local} {}
 
@@ -69,7 +70,6 @@ void Connector::tryAddresses(Addresses addresses) {
 }
 
 void Connector::tryNextAddress() {
-    // lab: begin tryNextAddress
     // Each address gets an equal part of the time that is left, so that one which never answers
     // cannot use up the others' chance.
     const TimePoint now = channel_->eventLoop().now();
@@ -84,11 +84,9 @@ void Connector::tryNextAddress() {
         .addListener([self = shared_from_this()](const ChannelFuture& ended) {
             self->proceed([&] { self->onAttemptEnded(ended); });
         });
-    // lab: end tryNextAddress
 }
 
 void Connector::onAttemptEnded(const ChannelFuture& attempt) {
-    // lab: begin onAttemptEnded
     if (attempt.isSuccess()) {
         connected_.trySuccess();
     } else if (tried_ < addresses_.size() && channel_->isOpen()) {
@@ -96,7 +94,6 @@ void Connector::onAttemptEnded(const ChannelFuture& attempt) {
     } else {
         connected_.tryFailure(attempt.cause());
     }
-    // lab: end onAttemptEnded
 }
 
 void Connector::failAt(TimePoint deadline, const Promise<void>& promise, std::string what) {
@@ -120,5 +117,6 @@ void Connector::finish(const Future<void>& result) {
         channel_->close();  // which also ends an attempt that is under way
     }
 }
+// lab: end connecting
 
 }  // namespace eddy::detail

@@ -6,22 +6,14 @@
 #include <eddy/detail/trace.hpp>
 
 namespace eddy::detail {
+
+// lab: begin attempt
 namespace {
 
 constexpr Duration kFirstPauseForRoom = std::chrono::milliseconds{1};
 constexpr Duration kLongestPauseForRoom = std::chrono::milliseconds{250};
 
 }  // namespace
-
-void NioClientTransport::serve(OptionRequest& request) {
-    request.serve(option::kConnectTimeout, timeout_);
-    request.serve(
-        kLocalAddress, [this] { return source_ ? source_->address : SocketAddress{}; },
-        [this](const SocketAddress& local) {
-            source_ = std::make_unique<Source>(Source{local, {}});
-        });
-    NioSocketTransport::serve(request);
-}
 
 void NioClientTransport::connect(const SocketAddress& remote, const Promise<void>& promise) {
     if (!isOpen()) {
@@ -61,18 +53,6 @@ void NioClientTransport::startConnect(const Promise<void>& promise, Duration nex
     }
 }
 
-SocketFile NioClientTransport::bindToSource(Socket& fresh) const {
-    if (!source_) {
-        return {};
-    }
-    if (source_->address.family() != target_.family()) {
-        throw ConnectException{
-            std::make_error_code(std::errc::address_family_not_supported),
-            "connect " + target_.toString() + " from " + source_->address.toString()};
-    }
-    return SocketFile::bind(fresh, source_->address);
-}
-
 // The listener's queue is full. TCP would send its request again by itself. A Unix domain socket
 // does not, and no event says when there is room.
 void NioClientTransport::startAgainAfter(Duration pause, const Promise<void>& promise) {
@@ -89,7 +69,6 @@ void NioClientTransport::startAgainAfter(Duration pause, const Promise<void>& pr
 }
 
 void NioClientTransport::onConnectable() {
-    // lab: begin onConnectable
     if (!isConnecting()) {
         return;  // another thread has given up, and its listener is on its way
     }
@@ -110,7 +89,6 @@ void NioClientTransport::onConnectable() {
     updateInterest();  // someone may have asked to read already
     promise.trySuccess();
     announceActive();
-    // lab: end onConnectable
 }
 
 // It asks the kernel where the socket went, since a connect to 0.0.0.0 or :: goes to loopback.
@@ -131,6 +109,19 @@ void NioClientTransport::dropFailedSocket() {
         useSocket({});
     }
 }
+// lab: end attempt
+
+SocketFile NioClientTransport::bindToSource(Socket& fresh) const {
+    if (!source_) {
+        return {};
+    }
+    if (source_->address.family() != target_.family()) {
+        throw ConnectException{
+            std::make_error_code(std::errc::address_family_not_supported),
+            "connect " + target_.toString() + " from " + source_->address.toString()};
+    }
+    return SocketFile::bind(fresh, source_->address);
+}
 
 void NioClientTransport::doClose(Task done) {
     removeSourceFile();
@@ -141,6 +132,16 @@ void NioClientTransport::removeSourceFile() noexcept {
     if (source_) {
         source_->file.remove();
     }
+}
+
+void NioClientTransport::serve(OptionRequest& request) {
+    request.serve(option::kConnectTimeout, timeout_);
+    request.serve(
+        kLocalAddress, [this] { return source_ ? source_->address : SocketAddress{}; },
+        [this](const SocketAddress& local) {
+            source_ = std::make_unique<Source>(Source{local, {}});
+        });
+    NioSocketTransport::serve(request);
 }
 
 }  // namespace eddy::detail

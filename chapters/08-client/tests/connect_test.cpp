@@ -1,4 +1,11 @@
+#include <poll.h>
+
+#include <thread>
+
+#include <eddy/detail/connector.hpp>
+
 #include "client_fixture.hpp"
+#include "testing/socket_folder.hpp"
 
 namespace eddy::testing {
 namespace {
@@ -6,10 +13,19 @@ namespace {
 /// One attempt, with no Connector round it.
 struct AttemptFixture : ClientFixture {
     ChannelFuture attempt(const SocketAddress& address) {
-        channel->pipeline().addLast(probe("P", "channelActive"));
-        channel->unsafe().registerChannel(*loop, {});
-        return channel->connect(address, watched("promise", *channel));
+        if (channel->unsafe().loop() == nullptr) {
+            channel->pipeline().addLast(probe("P", "channelActive"));
+            channel->unsafe().registerChannel(*loop, {});
+        }
+        promise = watched("promise", *channel);
+        return channel->connect(address, promise);
     }
+
+    int descriptor() {
+        return runOn(*loop, [this] { return channel->unsafe().fd(); });
+    }
+
+    ChannelPromise promise;
 
     std::shared_ptr<Channel> channel = newClient<NioSocketChannel>();
 };
@@ -51,8 +67,6 @@ TEST_CASE_FIXTURE(AttemptFixture, "a refusal fails the promise, and leaves the c
     CHECK_FALSE(channel->isActive());
 }
 
-TEST_SUITE_END();
-
 TEST_CASE_FIXTURE(AttemptFixture,
                   "a close fails a pending connect before its own promise succeeds") {
     const BlackHole hole;
@@ -62,75 +76,111 @@ TEST_CASE_FIXTURE(AttemptFixture,
     CHECK(events.take() == Lines{"promise ClosedChannelException", "close success"});
 }
 
-TEST_CASE_FIXTURE(ClientFixture,
-                  "a connect succeeds, the channel turns active, and the loop sleeps") {
-    Hold hold{*loop};
-    const ChannelFuture connecting = bootstrap.connect(target);
-    connecting.addListener([this](const ChannelFuture& done) { events.add(stateOf(done)); });
-    hold.release();
-    const std::shared_ptr<Channel> channel = resultOf(connecting);
-    REQUIRE(isQuiet(*loop));
-    CHECK(events.take() == Lines{"P connect " + target.toString(), "success", "P channelActive"});
-    REQUIRE(channel->remoteAddress() == target);
+TEST_CASE_FIXTURE(AttemptFixture, "whoever fails the promise ends the attempt, and its socket") {
+    const BlackHole hole;
+    attempt(hole.address());
+    settle(*loop);
+    SUBCASE("on the loop") {
+        runOn(*loop, [this] { promise.tryFailure(Boom{}); });
+    }
+    SUBCASE("elsewhere") {
+        promise.tryFailure(Boom{});
+    }
+    settle(*loop);
+    CHECK(descriptor() == -1);
+    CHECK(outcomeOf(attempt(target)) == "success");
+}
+
+TEST_CASE_FIXTURE(AttemptFixture,
+                  "an attempt that was given up just before its answer is not revived") {
+    channel->unsafe().registerChannel(*loop, {});
+    const ChannelPromise givenUp = channel->newPromise();
+    runOn(*loop, [&] {
+        channel->connect(target, givenUp);
+        REQUIRE(waitFor(channel->unsafe().fd(), POLLOUT));
+        std::thread{[&givenUp] { givenUp.tryFailure(Boom{}); }}.join();
+        dynamic_cast<Selectable&>(channel->unsafe()).onConnectable();
+    });
+    settle(*loop);
+    CHECK_FALSE(channel->isActive());
+}
+
+TEST_CASE_FIXTURE(AttemptFixture, "a listener may start the next attempt, and keeps its socket") {
+    const ClosedPort closed;
+    const ChannelPromise second = [this] {
+        channel->unsafe().registerChannel(*loop, {});
+        return channel->newPromise();
+    }();
+    const ChannelPromise first = channel->newPromise();
+    first.future().addListener([&](const auto&) { channel->connect(target, second); });
+    channel->connect(closed.address(), first);
+    CHECK(outcomeOf(second.future()) == "success");
     channel->writeAndFlush(bytesOf("hi"));
     CHECK(Peer::acceptFrom(listener).receive(2) == "hi");
 }
 
-TEST_CASE_FIXTURE(ClientFixture, "a refused connect fails with the address and the cause") {
-    const ClosedPort closed;
-    const ChannelFuture connecting = bootstrap.connect(closed.address());
-    CHECK_MESSAGE(
-        errorFrom([&] { resultOf(connecting); }) ==
-            "ConnectException: connect " + closed.address().toString() + ": Connection refused",
-        "a writable socket is not yet a connected one");
-    CHECK(isQuiet(*loop));
-    CHECK_FALSE(connecting.channel()->isOpen());
-    CHECK(events.count("channelActive") == 0);
+TEST_CASE_FIXTURE(AttemptFixture,
+                  "a channel makes one attempt at a time, and none once it has closed") {
+    const BlackHole hole;
+    SUBCASE("while it connects") {
+        attempt(hole.address());
+    }
+    SUBCASE("when it has connected") {
+        resultOf(attempt(target));
+    }
+    CHECK(outcomeOf(attempt(target)) == "logic_error");
+    resultOf(channel->close());
+    CHECK(outcomeOf(attempt(target)) == "ClosedChannelException");
 }
 
-TEST_CASE_FIXTURE(ClientFixture, "a connect that gets no answer fails at its time-out") {
-    const BlackHole hole;
-    const ChannelFuture connecting = bootstrap.connect(hole.address());
-    advance(30s - 1ns);
+TEST_CASE_FIXTURE(AttemptFixture, "a failure that the call itself reports is like any other") {
+    const FailingCalls failing{Call::Connect, {ENETUNREACH}};
+    CHECK(errorFrom([this] { resultOf(attempt(target)); }) ==
+          "ConnectException: connect " + target.toString() + ": Network is unreachable");
+    CHECK(outcomeOf(attempt(target)) == "success");
+}
+
+TEST_CASE_FIXTURE(AttemptFixture, "a socket that meets itself has been refused") {
+    Socket reservation = Socket::open(AF_INET);
+    reservation.bind(loopback());
+    reservation.set(kSoReuseAddr, 1);
+    channel->setOption(option::kSoReuseAddr, true);
+    channel->setOption(kLocalAddress, reservation.localAddress());
+    CHECK(errorFrom([&] {
+              resultOf(attempt(reservation.localAddress()));
+          }).ends_with("Connection refused"));
+}
+
+TEST_CASE_FIXTURE(AttemptFixture,
+                  "a Unix domain listener with no room is asked again, until that is given up") {
+    const SocketFolder folder;
+    const SocketAddress path = folder.address("server");
+    Socket full = Socket::open(AF_UNIX);
+    full.bind(path);
+    full.listen(0);
+    const Peer filler{path};
+    channel->setOption(kLocalAddress, folder.address("client"));
+    const ChannelFuture connecting = attempt(path);
+    for (int i = 0; i < 20; ++i) {
+        advance(1h);
+    }
     CHECK(stateOf(connecting) == "pending");
-    advance(1ns);
-    CHECK(stateOf(connecting) == "ConnectTimeoutException");
-    CHECK_FALSE(connecting.channel()->isOpen());
+    CHECK(isQuiet(*loop));
+    REQUIRE(full.accept());
+    SUBCASE("there is room") {
+        advance(250ms);
+        CHECK(outcomeOf(connecting) == "success");
+        CHECK(std::filesystem::exists(folder.address("client").path()));
+    }
+    SUBCASE("it is given up") {
+        promise.tryFailure(Boom{});
+        advance(1s);
+        CHECK_FALSE(full.accept());
+    }
+    resultOf(channel->close());
 }
 
-TEST_CASE_FIXTURE(ClientFixture, "however a pending connect is ended, its future completes once") {
-    const BlackHole hole;
-    const ChannelFuture connecting = bootstrap.connect(hole.address());
-    connecting.addListener(
-        [this](const ChannelFuture& done) { events.add("done " + stateOf(done)); });
-    settle(*loop);
-    std::string expected = "done ClosedChannelException";
-    SUBCASE("cancelled") {
-        CHECK(connecting.cancel());
-        expected = "done CancellationException";
-    }
-    SUBCASE("closed") {
-        connecting.channel()->close();
-    }
-    SUBCASE("its group is destroyed") {
-        group.reset();
-    }
-    CHECK(outcomeOf(connecting.channel()->closeFuture()) == "success");
-    group.reset();
-    CHECK(events.count("done") == 1);
-    CHECK(events.count(expected) == 1);
-}
-
-TEST_CASE_FIXTURE(ClientFixture,
-                  "a connected client that its user drops lives until its loop ends") {
-    const std::weak_ptr<Channel> dropped = resultOf(Bootstrap{bootstrap}.connect(target));
-    Peer peer = Peer::acceptFrom(listener);
-    settle(*loop);
-    CHECK_FALSE(dropped.expired());
-    group.reset();
-    CHECK(dropped.expired());
-    CHECK(peer.receiveAll().empty());
-}
+TEST_SUITE_END();
 
 TEST_CASE_FIXTURE(ClientFixture, "a connect after the loop has ended fails at once") {
     group.reset();

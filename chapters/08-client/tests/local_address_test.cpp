@@ -13,22 +13,6 @@ TEST_CASE_FIXTURE(ClientFixture, "a client connects from its local address") {
     CHECK(resultOf(bootstrap.connect(target))->localAddress().host() == "127.0.0.1");
 }
 
-TEST_CASE_FIXTURE(ClientFixture, "a local address that is busy fails the connect, and is named") {
-    const ChannelFuture connecting = bootstrap.localAddress(target).connect(target);
-    CHECK(errorFrom([&] { resultOf(connecting); }) ==
-          "system_error: bind " + target.toString() + ": Address already in use");
-    CHECK(outcomeOf(connecting.channel()->closeFuture()) == "success");
-}
-
-TEST_CASE_FIXTURE(ClientFixture, "only addresses of the local address's family are tried") {
-    const FakeNames names{[](const std::string& /*name*/) { return Lines{"::1", "127.0.0.1"}; }};
-    resultOf(bootstrap.localAddress(loopback()).connect("both.test", target.port()));
-    settle(*loop);
-    CHECK(events.take() == Lines{"P connect " + target.toString(), "P channelActive"});
-    CHECK(contains(errorFrom([this] { resultOf(bootstrap.connect("::1", target.port())); }),
-                   " from 127.0.0.1:0: Address family not supported"));
-}
-
 TEST_CASE_FIXTURE(ClientFixture,
                   "a socket that connects to itself is refused, by whatever address") {
     using Hosts = std::pair<std::string, std::string>;

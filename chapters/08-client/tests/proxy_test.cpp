@@ -16,8 +16,6 @@ struct ProxyFixture {
     Peer target = Peer::acceptFrom(listener);
 };
 
-TEST_SUITE_BEGIN("relay");
-
 TEST_CASE_FIXTURE(ProxyFixture, "the proxy passes bytes both ways") {
     client.send("request");
     CHECK(target.receive(7) == "request");
@@ -35,8 +33,6 @@ TEST_CASE_FIXTURE(ProxyFixture,
         CHECK((to->receive(sent) == bytes.substr(0, sent)));
     }
 }
-
-TEST_SUITE_END();
 
 TEST_CASE_FIXTURE(ProxyFixture, "each end of stream is passed on by itself, behind the last byte") {
     Peer* first = &client;

@@ -6,8 +6,8 @@
 
 namespace eddy {
 
+// lab: begin collecting
 void ByteToMessageDecoder::channelRead(ChannelHandlerContext& ctx, Message&& message) {
-    // lab: begin channelRead
     if (!message.is<ByteBuf>()) {
         firedThisPass_ = true;
         ctx.fireChannelRead(std::move(message));
@@ -20,11 +20,9 @@ void ByteToMessageDecoder::channelRead(ChannelHandlerContext& ctx, Message&& mes
         cumulation_ = std::move(bytes);  // the usual case, and no copy
     }
     callDecode(ctx);
-    // lab: end channelRead
 }
 
 void ByteToMessageDecoder::callDecode(ChannelHandlerContext& ctx) {
-    // lab: begin callDecode
     if (decoding_) {
         return;  // a later handler has fed us again, and the loop below will get to those bytes
     }
@@ -33,7 +31,6 @@ void ByteToMessageDecoder::callDecode(ChannelHandlerContext& ctx) {
     if (!cumulation_.isReadable()) {
         cumulation_ = {};  // an idle connection holds no buffer
     }
-    // lab: end callDecode
 }
 
 /// Calls the subclass once and passes its output on. Returns whether it took any bytes.
@@ -96,13 +93,6 @@ void ByteToMessageDecoder::onEndOfInput(ChannelHandlerContext& ctx) {
     }
 }
 
-void ByteToMessageDecoder::decodeLast(ChannelHandlerContext& ctx, ByteBuf& in,
-                                      std::vector<Message>& out) {
-    if (in.isReadable()) {
-        decode(ctx, in, out);
-    }
-}
-
 void ByteToMessageDecoder::handlerRemoved(ChannelHandlerContext& ctx) {
     removed_ = true;
     if (!decoding_) {  // else the leftovers would overtake the messages that came before them
@@ -114,6 +104,14 @@ void ByteToMessageDecoder::passOnLeftovers(ChannelHandlerContext& ctx) {
     if (cumulation_.isReadable()) {
         ctx.fireChannelRead(std::exchange(cumulation_, {}));
         ctx.fireChannelReadComplete();
+    }
+}
+// lab: end collecting
+
+void ByteToMessageDecoder::decodeLast(ChannelHandlerContext& ctx, ByteBuf& in,
+                                      std::vector<Message>& out) {
+    if (in.isReadable()) {
+        decode(ctx, in, out);
     }
 }
 

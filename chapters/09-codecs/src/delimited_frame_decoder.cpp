@@ -3,6 +3,7 @@
 
 namespace eddy::detail {
 
+// lab: begin delimiting
 DelimitedFrameDecoder::DelimitedFrameDecoder(std::size_t maxLength, bool stripDelimiter,
                                              bool failFast)
     : maxLength_{checkedMaxFrameLength(maxLength)},
@@ -11,7 +12,6 @@ DelimitedFrameDecoder::DelimitedFrameDecoder(std::size_t maxLength, bool stripDe
 
 void DelimitedFrameDecoder::decode(ChannelHandlerContext& /*ctx*/, ByteBuf& in,
                                    std::vector<Message>& out) {
-    // lab: begin decode
     const Match match = findDelimiter(in.view(), std::exchange(searched_, 0));
     if (discarding_ || match.position > maxLength_) {
         discard(in, match);
@@ -23,11 +23,9 @@ void DelimitedFrameDecoder::decode(ChannelHandlerContext& /*ctx*/, ByteBuf& in,
     } else {
         out.emplace_back(in.readBytes(match.position + match.length));
     }
-    // lab: end decode
 }
 
 void DelimitedFrameDecoder::discard(ByteBuf& in, Match match) {
-    // lab: begin discard
     in.skipBytes(match.position + match.length);
     const bool frameBegins = !discarding_;
     const bool frameEnds = match.length > 0;
@@ -35,7 +33,7 @@ void DelimitedFrameDecoder::discard(ByteBuf& in, Match match) {
     if (failFast_ ? frameBegins : frameEnds) {
         throw TooLongFrameException{maxLength_};
     }
-    // lab: end discard
 }
+// lab: end delimiting
 
 }  // namespace eddy::detail

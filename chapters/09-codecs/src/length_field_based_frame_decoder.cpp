@@ -17,7 +17,6 @@ LengthFieldBasedFrameDecoder::LengthFieldBasedFrameDecoder(std::size_t maxFrameL
 
 void LengthFieldBasedFrameDecoder::decode(ChannelHandlerContext& /*ctx*/, ByteBuf& in,
                                           std::vector<Message>& out) {
-    // lab: begin decode
     if (bytesToDiscard_ > 0) {
         discard(in, /*frameBegins=*/false);
         return;
@@ -42,7 +41,6 @@ void LengthFieldBasedFrameDecoder::decode(ChannelHandlerContext& /*ctx*/, ByteBu
     }
     in.skipBytes(field_.strip);
     out.emplace_back(in.readBytes(length - field_.strip));
-    // lab: end decode
 }
 
 /// The length of the frame at the front of `in`. If it is impossible, skips the header and throws.

@@ -10,7 +10,6 @@ LengthFieldPrepender::LengthFieldPrepender(std::size_t width, std::int32_t adjus
 
 void LengthFieldPrepender::encode(ChannelHandlerContext& /*ctx*/, const ByteBuf& body,
                                   ByteBuf& out) {
-    // lab: begin encode
     const std::int64_t length = static_cast<std::int64_t>(body.readableBytes()) + adjustment_;
     const auto value = static_cast<std::uint64_t>(length);
     if (length < 0 || std::cmp_greater(std::bit_width(value), 8 * width_)) {
@@ -18,7 +17,6 @@ void LengthFieldPrepender::encode(ChannelHandlerContext& /*ctx*/, const ByteBuf&
                                std::to_string(width_) + "-byte field"};
     }
     out.writeUnsigned(value, width_, order_).writeBytes(body.view());
-    // lab: end encode
 }
 
 }  // namespace eddy

@@ -39,24 +39,6 @@ TEST_CASE("the log says so when only the exact type was wrong") {
     CHECK(contains(logOfMismatch<std::shared_ptr<Animal>, std::shared_ptr<Dog>>().at(0), "exact"));
 }
 
-class LeavesThenThrows final : public ByteToMessageDecoder {
-    void decode(ChannelHandlerContext& ctx, ByteBuf& in, std::vector<Message>& /*out*/) override {
-        in.skipBytes(in.readableBytes());
-        ctx.pipeline().remove(*this);
-        throw Boom{};
-    }
-
-    void exceptionCaught(ChannelHandlerContext& /*ctx*/,
-                         const std::exception_ptr& /*cause*/) override {
-        FAIL_CHECK("a callback came after handlerRemoved");
-    }
-};
-
-TEST_CASE("what a decoder throws after it has removed itself goes to the next handler") {
-    EmbeddedChannel embedded{std::make_shared<LeavesThenThrows>()};
-    CHECK_THROWS_AS(embedded.writeInbound(bytesOf("?")), DecoderException);
-}
-
 /// Makes three parts, of which one is not bytes.
 class OneBadPart final : public MessageToMessageEncoder<int> {
     void encode(ChannelHandlerContext& /*ctx*/, int&& bad, std::vector<Message>& out) override {

@@ -45,6 +45,8 @@ private:
     std::mt19937 random_;
 };
 
+TEST_SUITE_BEGIN("splits");
+
 TEST_CASE("a decoder's output never depends on how its input was split") {
     for (unsigned seed = 1; seed <= 300; ++seed) {
         INFO("seed ", seed);
@@ -70,6 +72,8 @@ TEST_CASE("a decoder's output never depends on how its input was split") {
         });
     }
 }
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace eddy::testing

@@ -3,8 +3,6 @@
 namespace eddy::testing {
 namespace {
 
-TEST_SUITE_BEGIN("prepender");
-
 TEST_CASE("the prepender writes the length, in its width and order, and then the body") {
     EmbeddedChannel channel{std::make_shared<LengthFieldPrepender>(3, 3, std::endian::little)};
     channel.writeOutbound(bytesOf("hi"));
@@ -18,8 +16,6 @@ TEST_CASE("a length that does not fit its field fails that write") {
     CHECK_THROWS_AS(channel.writeOutbound(bytesOf("")), EncoderException);
     CHECK(EmbeddedChannel{std::make_shared<LengthFieldPrepender>(8)}.writeOutbound(bytesOf("x")));
 }
-
-TEST_SUITE_END();
 
 TEST_CASE("typed handlers take their own type, and pass every other on") {
     EmbeddedChannel channel{std::make_shared<StringDecoder>(), std::make_shared<StringEncoder>()};

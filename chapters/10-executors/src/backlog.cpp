@@ -2,18 +2,16 @@
 
 namespace eddy::detail {
 
+// lab: begin counting
 void Backlog::onQueued(Channel& channel, std::size_t bytes) {
-    // lab: begin onQueued
     ++events_;
     bytes_ += bytes;
     if (!pause_ && (events_ > limit_.events || bytes_ > limit_.bytes)) {
         pause_ = channel.pauseReading();
     }
-    // lab: end onQueued
 }
 
 void Backlog::onFinished(std::size_t bytes) {
-    // lab: begin onFinished
     --events_;
     bytes_ -= bytes;
     if (events_ == 0) {
@@ -22,7 +20,6 @@ void Backlog::onFinished(std::size_t bytes) {
     if (emptied_.isVoid() && events_ <= limit_.events / 2 && bytes_ <= limit_.bytes / 2) {
         pause_.release();
     }
-    // lab: end onFinished
 }
 
 void Backlog::whenEmpty(ChannelHandlerContext& ctx, Task then) {
@@ -43,5 +40,6 @@ void Backlog::whenEmpty(ChannelHandlerContext& ctx, Task then) {
             then();
         });
 }
+// lab: end counting
 
 }  // namespace eddy::detail

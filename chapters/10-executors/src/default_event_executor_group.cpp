@@ -9,6 +9,7 @@
 namespace eddy {
 namespace {
 
+// lab: begin pinning
 /// A channel's executor in one group. It holds the group's chooser, whose address names it.
 struct Pin {
     std::shared_ptr<detail::RoundRobin> group;
@@ -17,7 +18,6 @@ struct Pin {
 
 SingleThreadEventExecutor& pinnedExecutor(Channel& channel,
                                           const std::shared_ptr<detail::RoundRobin>& group) {
-    // lab: begin pinnedExecutor
     const auto address = std::bit_cast<std::uintptr_t>(group.get());
     std::optional<Pin>& pin =
         channel.attr(AttributeKey<Pin>{"eddy.pin." + std::to_string(address)});
@@ -25,8 +25,8 @@ SingleThreadEventExecutor& pinnedExecutor(Channel& channel,
         pin = Pin{group, &group->next()};
     }
     return *pin->executor;
-    // lab: end pinnedExecutor
 }
+// lab: end pinning
 
 }  // namespace
 

@@ -31,8 +31,8 @@ OffloadedContext::OffloadedContext(Channel& channel, NewHandler&& handler,
     }
 }
 
+// lab: begin handing
 void OffloadedContext::handOver(Call call, std::size_t bytes) {
-    // lab: begin handOver
     backlog_.onQueued(channel(), bytes);
     Task task = [this, self = handle(), callee = callee_, bytes, call = std::move(call)]() mutable {
         call(*callee, *this);
@@ -45,7 +45,6 @@ void OffloadedContext::handOver(Call call, std::size_t bytes) {
     if (!invokeLater(*executor_, std::move(task))) {
         runWithoutExecutor(std::move(task));  // NOLINT(bugprone-use-after-move)
     }
-    // lab: end handOver
 }
 
 void OffloadedContext::runWithoutExecutor(Task task) {
@@ -87,5 +86,6 @@ void OffloadedContext::handOverLast(Call call) {
     callee_ = std::make_shared<ChannelHandler>();
     backlog_.whenEmpty(*this, [this] { ChannelHandlerContext::unlink(nullptr); });
 }
+// lab: end handing
 
 }  // namespace eddy::detail

@@ -57,18 +57,6 @@ TEST_CASE_FIXTURE(EdgesFixture, "input waits for an initializer that runs on an 
 }
 
 TEST_CASE_FIXTURE(EdgesFixture,
-                  "an offloaded handler's timers run on its executor, and end with it") {
-    served.onLoop([&] { child.pipeline().addLast(blocking, "X", std::make_shared<Anchor>(ctx)); });
-    const Future<void> late = runOn(blocking.next(), [&] {
-        ctx->schedule([this] { events.add(threadName()); }, 0s);
-        return ctx->schedule([] {}, 1h);
-    });
-    events.await("executor-0");
-    child.pipeline().remove("X");
-    CHECK(outcomeOf(late) == "CancellationException");
-}
-
-TEST_CASE_FIXTURE(EdgesFixture,
                   "an owed reply is not done until it is through an offloaded encoder") {
     served.onLoop([&] { child.pipeline().addLast<StringEncoder>(blocking).addLast<Anchor>(ctx); });
     OwedReply reply = runOn(served.loop, [&] { return OwedReply{*ctx}; });

@@ -1,47 +1,7 @@
-#include "served.hpp"
+#include "offload_fixture.hpp"
 
 namespace eddy::testing {
 namespace {
-
-struct OffloadFixture : ProbeFixture {
-    /// A handler that notes its thread for each message, and passes the message on.
-    std::shared_ptr<Probe> witness(const std::string& name) {
-        return probe(name, "", [this, name](ChannelHandlerContext& ctx, Message&& message) {
-            events.add(name + " on " + threadName());
-            ctx.fireChannelRead(std::move(message));
-        });
-    }
-
-    /// Adds X on the first executor and Z behind it. Each notes the numbers that reach it.
-    void addCounters() {
-        const auto counter = [](const std::string& name, Journal& journal) {
-            return std::make_shared<Probe>(
-                journal, name, "handlerRemoved channelInactive",
-                [&journal](ChannelHandlerContext& ctx, Message&& message) {
-                    journal.add(std::to_string(message.as<int>()));
-                    ctx.fireChannelRead(std::move(message));
-                });
-        };
-        served.onLoop([&] {
-            pipeline.addLast(blocking, "X", counter("X", seenByX)).addLast(counter("Z", seenByZ));
-        });
-    }
-
-    /// Fires the numbers from `first` to before `end`, and adds them to `expected`.
-    void fireNumbers(int first, int end) {
-        for (int number = first; number < end; ++number) {
-            pipeline.fireChannelRead(number);
-            expected.push_back(std::to_string(number));
-        }
-    }
-
-    Journal seenByX;
-    Journal seenByZ;
-    Lines expected;
-    DefaultEventExecutorGroup blocking{2};
-    Served<NioServerSocketChannel> served{[](Channel&) {}};
-    ChannelPipeline& pipeline = served.child->pipeline();
-};
 
 /// Where one more handler of `channel` would run, if it were added with `group`.
 std::string executorOf(EmbeddedChannel& channel, const HandlerHost& group) {
@@ -50,7 +10,7 @@ std::string executorOf(EmbeddedChannel& channel, const HandlerHost& group) {
         .name();
 }
 
-TEST_SUITE_BEGIN("pin");
+TEST_SUITE_BEGIN("hand-over");
 
 TEST_CASE("a channel keeps one executor of a group, and the next channel gets another") {
     const DefaultEventExecutorGroup group{3};
@@ -70,10 +30,6 @@ TEST_CASE("a channel has an executor of its own in each group") {
     CHECK(executorOf(channel, database) == "database-0");
     CHECK(executorOf(channel, disk) == "disk-0");
 }
-
-TEST_SUITE_END();
-
-TEST_SUITE_BEGIN("hand-over");
 
 TEST_CASE_FIXTURE(OffloadFixture,
                   "an offloaded handler runs on its executor, and others on the loop") {
@@ -131,35 +87,7 @@ TEST_CASE_FIXTURE(OffloadFixture, "reading pauses while too much waits for the e
     settle(blocking.at(0));
     seenByZ.await("299");
     settle(served.loop);
-    CHECK_MESSAGE(isReading(), "each callback needs a receipt, on the loop");
-}
-
-TEST_SUITE_END();
-
-TEST_CASE_FIXTURE(OffloadFixture, "a fast sender is held back by slow offloaded work") {
-    std::size_t received = 0;
-    const auto count = [&](auto&, Message&& message) {
-        received += message.as<ByteBuf>().readableBytes();
-    };
-    served.onLoop([&] { pipeline.addLast(blocking, probe("X", "handlerRemoved", count)); });
-    Hold hold{blocking.at(0)};
-    const std::size_t sent = served.peer.sendUntilStalled(pattern(kMiB), 256 * kMiB, 200ms);
-    CHECK(sent < 256 * kMiB);
-    CHECK(blocking.at(0).pendingTasks() < 300);
-    served.peer.close();
-    hold.release();
-    events.await("handlerRemoved");
-    CHECK(received == sent);
-}
-
-TEST_CASE_FIXTURE(OffloadFixture,
-                  "what an offloaded handler throws goes to its own exceptionCaught") {
-    const auto thrower = probe("X", "exceptionCaught", [](auto&, Message&&) { throw Boom{}; });
-    pipeline.addLast(blocking, thrower)
-        .addLast(lastProbe("Z", "exceptionCaught"))
-        .fireChannelRead(1);
-    events.await("Z");
-    CHECK(events.take() == Lines{"X exceptionCaught Boom", "Z exceptionCaught Boom"});
+    CHECK_MESSAGE(isReading(), "the backlog has been worked through");
 }
 
 TEST_CASE_FIXTURE(OffloadFixture,
@@ -184,17 +112,6 @@ TEST_CASE_FIXTURE(OffloadFixture,
     CHECK(events.take() == Lines{"Z handlerRemoved"});
 }
 
-TEST_CASE_FIXTURE(OffloadFixture,
-                  "a write stops counting as soon as its executor has passed it on") {
-    served.onLoop([&] { pipeline.addLast(blocking, probe("X", "")); });
-    settle(blocking.at(0));
-    served.onLoop([&] {
-        served.child->write(bytesOf(pattern(1000)));
-        settle(blocking.at(0));
-        CHECK(served.child->pendingWriteBytes() == 1000 + 32);
-    });
-}
-
 TEST_CASE_FIXTURE(ProbeFixture, "once its executor has ended, no reply can overtake earlier ones") {
     const LogCapture log;
     DefaultEventExecutorGroup ended{1};
@@ -209,6 +126,108 @@ TEST_CASE_FIXTURE(ProbeFixture, "once its executor has ended, no reply can overt
     });
     CHECK(served.peer.receiveAll() == "");
 }
+
+TEST_CASE_FIXTURE(OffloadFixture,
+                  "an offloaded handler's timers run on its executor, and end with it") {
+    ContextHandle ctx;
+    served.onLoop([&] { pipeline.addLast(blocking, "X", std::make_shared<Anchor>(ctx)); });
+    const Future<void> late = runOn(blocking.at(0), [&] {
+        ctx->schedule([this] { events.add(threadName()); }, 0s);
+        return ctx->schedule([] {}, 1h);
+    });
+    events.await("executor-0");
+    pipeline.remove("X");
+    CHECK(outcomeOf(late) == "CancellationException");
+}
+
+TEST_CASE("a channel tells apart two groups with one name, even if the first has gone") {
+    EmbeddedChannel channel;
+    for (int i = 0; i < 3; ++i) {
+        DefaultEventExecutorGroup group{1};
+        const auto context = static_cast<const HandlerHost&>(group).contextFactory()(
+            channel.channel(), std::make_shared<ChannelHandler>());
+        CHECK(&context->executor() == &group.at(0));
+    }
+}
+
+TEST_CASE_FIXTURE(OffloadFixture,
+                  "only the loop counts a callback as finished, behind what that sent") {
+    served.onLoop([&] { pipeline.addLast(blocking, witness("A")).addLast(witness("B")); });
+    settle(blocking.at(0));
+    served.onLoop([&] {
+        pipeline.fireChannelRead(1);
+        settle(blocking.at(0));
+        CHECK(isBusy(pipeline));
+        whenIdle(pipeline, [this] { events.add("idle"); });
+    });
+    CHECK(events.take() == Lines{"A on executor-0", "B on worker-0", "idle"});
+}
+
+TEST_CASE_FIXTURE(ProbeFixture, "a full queue, at either end, loses no callback and no receipt") {
+    DefaultEventExecutorGroup small{1, {.maxPendingTasks = 16}};
+    NioEventLoopGroup loops{1, {.maxPendingTasks = 16}};
+    NioEventLoop& loop = loops.next();
+    const auto channel = std::make_shared<NioServerSocketChannel>();
+    channel->pipeline().addLast(small, probe("X", "channelRead", [](auto&, auto&&) {}));
+    channel->unsafe().registerChannel(loop);
+    Hold executorHeld{small.next()};
+    runOn(loop, [&] {
+        for (int i = 0; i < 100; ++i) {
+            channel->pipeline().fireChannelRead(i);
+        }
+    });
+    {
+        const Hold loopHeld{loop};
+        executorHeld.release();
+        waitUntil("every callback had run", [this] { return events.count("channelRead") == 100; });
+    }
+    waitUntil("the loop had caught up", [&loop] { return loop.pendingTasks() == 0; });
+    waitUntil("the pipeline was idle",
+              [&] { return !runOn(loop, [&] { return isBusy(channel->pipeline()); }); });
+    CHECK(channel->isOpen());
+}
+
+TEST_CASE_FIXTURE(OffloadFixture,
+                  "a removed handler outlives its callbacks, and is destroyed on the loop") {
+    struct Mortal final : ChannelHandler {
+        explicit Mortal(Journal& events) : journal{&events} {}
+        ~Mortal() override { journal->add("destroyed on " + threadName()); }
+        void handlerRemoved(ChannelHandlerContext& /*ctx*/) override {
+            journal->add("removed on " + threadName());
+        }
+        Journal* journal;
+    };
+    Hold hold{blocking.at(0)};
+    served.onLoop([&] { pipeline.addLast<Mortal>(blocking, events).remove("Mortal#0"); });
+    hold.release();
+    events.await("destroyed");
+    CHECK(events.take() == Lines{"removed on executor-0", "destroyed on worker-0"});
+}
+
+TEST_CASE_FIXTURE(OffloadFixture,
+                  "once a removed handler's work is back, events no longer visit its executor") {
+    addCounters();
+    served.onLoop([&] { pipeline.remove("X"); });
+    settle(blocking.at(0));
+    settle(served.loop);
+    const Hold hold{blocking.at(0)};
+    served.onLoop([&] { fireNumbers(0, 1); });
+    CHECK(seenByZ.take() == expected);
+}
+
+TEST_CASE_FIXTURE(OffloadFixture, "a handler that never heard handlerAdded leaves at once") {
+    const auto channel = std::make_shared<NioServerSocketChannel>();
+    std::weak_ptr<ChannelHandler> handler;
+    {
+        const auto early = probe("X", "*");
+        handler = early;
+        channel->pipeline().addLast(blocking, "X", early).remove("X");
+    }
+    CHECK(handler.expired());
+    CHECK(events.take().empty());
+}
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace eddy::testing

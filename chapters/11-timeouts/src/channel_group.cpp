@@ -115,7 +115,6 @@ Future<Result> forEach(const std::vector<std::shared_ptr<Channel>>& channels, St
 ChannelGroup::ChannelGroup() : members_{std::make_shared<Members>()} {}
 
 bool ChannelGroup::add(Channel& channel) {
-    // lab: begin add
     const Members::Added added = members_->add(channel);
     if (added == Members::Added::TooLate) {
         channel.close();
@@ -128,7 +127,6 @@ bool ChannelGroup::add(Channel& channel) {
             });
     }
     return added == Members::Added::Yes;
-    // lab: end add
 }
 
 bool ChannelGroup::remove(const Channel& channel) {

@@ -3,6 +3,8 @@
 #include <eddy/read_options.hpp>
 
 namespace eddy {
+
+// lab: begin lingering
 namespace {
 
 /// Goes first in the pipeline. It keeps new input from the other handlers, and turns their `close`
@@ -39,7 +41,6 @@ public:
 
     void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
         untilEventArrives_.release();
-        // lab: begin close
         ctx.channel().closeFuture().addListener(
             [promise](const ChannelFuture&) { promise.trySuccess(); });
         if (std::exchange(closing_, true)) {
@@ -51,7 +52,6 @@ public:
                 closeIfBothEnded(*handle);
             }
         });
-        // lab: end close
     }
 
 private:
@@ -168,5 +168,6 @@ ChannelFuture detail::closeAtOnce(Channel& channel) {
     }
     return channel.close();
 }
+// lab: end lingering
 
 }  // namespace eddy

@@ -5,6 +5,8 @@
 #include <eddy/idle_state_handler.hpp>
 
 namespace eddy {
+
+// lab: begin watching
 namespace {
 
 bool isOn(Delay period) noexcept {
@@ -85,7 +87,6 @@ void IdleStateHandler::arm(ChannelHandlerContext& ctx, Watch& watch, Delay delay
 }
 
 void IdleStateHandler::check(ChannelHandlerContext& ctx, Watch& watch) {
-    // lab: begin check
     if (!ctx.channel().isOpen()) {
         return;
     }
@@ -102,7 +103,6 @@ void IdleStateHandler::check(ChannelHandlerContext& ctx, Watch& watch) {
     } catch (...) {
         ctx.fireExceptionCaught(std::current_exception());
     }
-    // lab: end check
 }
 
 TimePoint IdleStateHandler::lastActivity(ChannelHandlerContext& ctx, IdleState state) const {
@@ -116,6 +116,7 @@ TimePoint IdleStateHandler::lastActivity(ChannelHandlerContext& ctx, IdleState s
     }
     return state == IdleState::WriterIdle ? write : std::max(write, lastRead_);
 }
+// lab: end watching
 
 void IdleStateHandler::channelIdle(ChannelHandlerContext& ctx, IdleStateEvent event) {
     ctx.fireUserEventTriggered(event);

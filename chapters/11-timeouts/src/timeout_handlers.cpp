@@ -54,7 +54,6 @@ void ReadTimeoutHandler::channelIdle(ChannelHandlerContext& ctx, IdleStateEvent 
 
 void WriteTimeoutHandler::write(ChannelHandlerContext& ctx, Message&& message,
                                 const ChannelPromise& promise) {
-    // lab: begin write
     if (timeout_.length() == Duration::zero()) {
         ctx.write(std::move(message), promise);
         return;
@@ -71,7 +70,6 @@ void WriteTimeoutHandler::write(ChannelHandlerContext& ctx, Message&& message,
         },
         timeout_);
     written.addListener([timer](const ChannelFuture&) { timer.cancel(); });
-    // lab: end write
 }
 
 }  // namespace eddy

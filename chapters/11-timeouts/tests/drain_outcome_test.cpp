@@ -29,6 +29,8 @@ struct OutcomeFixture : ProbeFixture {
     Channel& channel = embedded.channel();
 };
 
+TEST_SUITE_BEGIN("outcome");
+
 TEST_CASE_FIXTURE(OutcomeFixture, "a drain waits for a reply that is owed") {
     ctx->schedule([reply = OwedReply{*ctx}] { reply->write(bytesOf("late")); }, 30s);
     const Future<CloseResult> drained = drain();
@@ -76,32 +78,6 @@ TEST_CASE_FIXTURE(OutcomeFixture, "a drain counts a reply that shutdownOutput ha
     CHECK(drained.sync().cutOff == 1);
 }
 
-TEST_CASE_FIXTURE(OutcomeFixture, "a limit or a time-out ends a drain, and is reported once") {
-    embedded.setPeerReading(false);
-    std::string expected;
-    SUBCASE("a write limit") {
-        embedded.pipeline().addFirst<WriteLimitHandler>(1000U);
-        expected = "WriteLimitException";
-    }
-    SUBCASE("a write time-out") {
-        embedded.pipeline().addFirst<WriteTimeoutHandler>(1s);
-        expected = "WriteTimeoutException";
-    }
-    SUBCASE("a read time-out, with a peer that is stuck") {
-        embedded.pipeline().addFirst<ReadTimeoutHandler>(1s);
-        expected = "ReadTimeoutException";
-    }
-    channel.writeAndFlush(bytesOf("reply"), channel.newPromise());
-    const Future<CloseResult> drained = drain();
-    for (int i = 0; i < 100; ++i) {
-        channel.writeAndFlush(bytesOf("more"), channel.newPromise());
-    }
-    embedded.advanceTimeBy(1s);
-    CHECK(events.take() == Lines{"P exceptionCaught " + expected});
-    CHECK(drained.sync().cutOff == 1);
-    CHECK(embedded.ending() == Ending::Reset);
-}
-
 TEST_CASE_FIXTURE(OutcomeFixture,
                   "a drain reads on to the end, whatever was holding reading back") {
     ReadPause pause;
@@ -132,6 +108,115 @@ TEST_CASE("a drain does not count a reply that was lost in some other way") {
         served.peer.reset();
     }
     CHECK(resultOf(drained).cutOff == 1);
+}
+
+TEST_CASE_FIXTURE(OutcomeFixture,
+                  "the rest of the read that asked for the close is answered first") {
+    const auto answer = [](ChannelHandlerContext& own, Message&& request) {
+        closeGracefully(own.channel(), 1min);
+        own.write(std::move(request));
+    };
+    embedded.pipeline().addLast(probe("A", "", answer));
+    embedded.writeInbound(bytesOf("a"), bytesOf("b"));
+    CHECK(sentBy(embedded) == "ab");
+    CHECK(embedded.ending() == Ending::EndOfStream);
+}
+
+TEST_CASE_FIXTURE(OutcomeFixture,
+                  "a handler's own close does not overtake the DrainEvent's replies") {
+    embedded.pipeline().addLast(probe("A", "userEventTriggered"));
+    OwedReply reply{*ctx};
+    const ChannelFuture first = closeGracefully(channel, 1min);
+    const ChannelFuture second = closeGracefully(channel, 1h);
+    embedded.runPendingTasks();
+    const ChannelFuture closed = ctx->close();
+    CHECK(stateOf(closed) == "pending");
+    reply->write(bytesOf("late"));
+    reply.release();
+    embedded.runPendingTasks();
+    CHECK(sentBy(embedded) == "late");
+    CHECK(Lines{stateOf(first), stateOf(second), stateOf(closed)} == Lines(3, "success"));
+    CHECK(events.count("DrainEvent") == 1);
+}
+
+TEST_CASE_FIXTURE(OutcomeFixture, "a peer whose stream ended long ago is not waited for") {
+    channel.setOption(option::kAllowHalfClosure, true);
+    embedded.peerEndsStream();
+    const ChannelFuture closed = closeGracefully(channel, 1min);
+    embedded.runPendingTasks();
+    CHECK(stateOf(closed) == "success");
+}
+
+TEST_CASE_FIXTURE(OutcomeFixture, "the future says why a close was not graceful") {
+    const OwedReply reply{*ctx};
+    const ChannelFuture closed = closeGracefully(channel, 1min);
+    embedded.advanceTimeBy(59s);
+    SUBCASE("the time ran out") {
+        embedded.advanceTimeBy(1s);
+        CHECK(stateOf(closed) == "TimeoutException");
+    }
+    SUBCASE("someone aborted") {
+        channel.abort();
+        embedded.runPendingTasks();
+        CHECK(stateOf(closed) == "ClosedChannelException");
+    }
+    const ChannelFuture again = closeGracefully(channel, 1min);
+    embedded.runPendingTasks();
+    CHECK(stateOf(again) == "ClosedChannelException");
+}
+
+TEST_CASE("closeAtOnce cuts short even a graceful close that has yet to start") {
+    Served<NioServerSocketChannel> served{[](Channel&) {}};
+    Hold hold{served.loop};
+    closeGracefully(*served.child, 1h);
+    const ChannelFuture closed = closeAtOnce(*served.child);
+    hold.release();
+    CHECK(outcomeOf(closed) == "success");
+}
+
+TEST_CASE("a graceful close leaves no timer, and ends even with no loop") {
+    std::shared_ptr<Channel> outlives;
+    {
+        Served<NioServerSocketChannel> served{[](Channel&) {}};
+        outlives = served.child;
+        const ChannelFuture closed = closeGracefully(*outlives, 1h);
+        served.peer.receiveAll();
+        served.peer.close();
+        CHECK(outcomeOf(closed) == "success");
+        CHECK(LoopWatch{served.loop}.awaitSleep() == -1);
+    }
+    CHECK(outcomeOf(closeGracefully(*outlives, 1h)) == "success");
+    const auto unregistered = std::make_shared<NioServerSocketChannel>();
+    CHECK(outcomeOf(closeGracefully(*unregistered, 1h)) == "success");
+    CHECK_FALSE(unregistered->isOpen());
+}
+
+TEST_SUITE_END();
+
+TEST_CASE_FIXTURE(OutcomeFixture, "a limit or a time-out ends a drain, and is reported once") {
+    embedded.setPeerReading(false);
+    std::string expected;
+    SUBCASE("a write limit") {
+        embedded.pipeline().addFirst<WriteLimitHandler>(1000U);
+        expected = "WriteLimitException";
+    }
+    SUBCASE("a write time-out") {
+        embedded.pipeline().addFirst<WriteTimeoutHandler>(1s);
+        expected = "WriteTimeoutException";
+    }
+    SUBCASE("a read time-out, with a peer that is stuck") {
+        embedded.pipeline().addFirst<ReadTimeoutHandler>(1s);
+        expected = "ReadTimeoutException";
+    }
+    channel.writeAndFlush(bytesOf("reply"), channel.newPromise());
+    const Future<CloseResult> drained = drain();
+    for (int i = 0; i < 100; ++i) {
+        channel.writeAndFlush(bytesOf("more"), channel.newPromise());
+    }
+    embedded.advanceTimeBy(1s);
+    CHECK(events.take() == Lines{"P exceptionCaught " + expected});
+    CHECK(drained.sync().cutOff == 1);
+    CHECK(embedded.ending() == Ending::Reset);
 }
 
 }  // namespace

@@ -41,8 +41,6 @@ TEST_CASE_FIXTURE(DrainFixture, "a peer that has ended its stream still gets the
     CHECK(outcomeOf(closed) == "success");
 }
 
-TEST_SUITE_END();
-
 TEST_CASE_FIXTURE(DrainFixture, "a drain waits for a reply that an executor is still working on") {
     const auto answer = [](auto& ctx, Message&& request) { ctx.writeAndFlush(std::move(request)); };
     child.pipeline().addLast(blocking, probe("X", "", answer));
@@ -83,6 +81,8 @@ TEST_CASE_FIXTURE(DrainFixture, "a close joins a drain, but either way of cuttin
     CHECK(outcomeOf(drained) == "success");
 }
 
+TEST_SUITE_END();
+
 TEST_CASE_FIXTURE(DrainFixture,
                   "a kernel queue that is still full counts as output that may move") {
     const auto hasOutput = [&] {
@@ -92,38 +92,6 @@ TEST_CASE_FIXTURE(DrainFixture,
     child.writeAndFlush(bytesOf(reply), child.newPromise());
     CHECK(hasOutput());
 }
-
-TEST_SUITE_BEGIN("group");
-
-TEST_CASE("a channel is in a group once, and leaves when it closes") {
-    ChannelGroup group;
-    EmbeddedChannel stays;
-    EmbeddedChannel leaves;
-    CHECK(group.add(stays.channel()));
-    CHECK(group.add(leaves.channel()));
-    CHECK_FALSE(group.add(leaves.channel()));
-    leaves.finish();
-    CHECK(group.size() == 1);
-    group.writeAndFlush(bytesOf("news"));
-    CHECK(stays.readOutbound<ByteBuf>().value().toString() == "news");
-}
-
-TEST_CASE("a channel that joins after the group has closed is closed too") {
-    ChannelGroup group;
-    EmbeddedChannel late;
-    CHECK(group.close().isSuccess());
-    CHECK_FALSE(group.add(late.channel()));
-    CHECK_FALSE(late.channel().isOpen());
-}
-
-TEST_CASE("a group may be destroyed before its channels") {
-    EmbeddedChannel channel;
-    std::make_unique<ChannelGroup>()->add(channel.channel());
-    CHECK(channel.channel().isOpen());
-    channel.finish();  // its close listener must not touch the group
-}
-
-TEST_SUITE_END();
 
 }  // namespace
 }  // namespace eddy::testing

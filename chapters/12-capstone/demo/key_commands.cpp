@@ -101,7 +101,6 @@ void mset(const Call& call) {
 }
 
 void incrementBy(const Call& call, int64_t step) {
-    // lab: begin incrementBy
     const std::string_view key = call.arguments[0];
     const std::string* old = call.keys.get(key);
     int64_t sum = 0;
@@ -110,7 +109,6 @@ void incrementBy(const Call& call, int64_t step) {
     }
     call.keys.set(key, std::to_string(sum), call.keys.deadlineOf(key));
     call.replies.integer(sum);
-    // lab: end incrementBy
 }
 
 void incrby(const Call& call) {

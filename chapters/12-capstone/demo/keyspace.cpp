@@ -3,6 +3,8 @@
 #include "command_error.hpp"
 
 namespace eddy::ch12 {
+
+// lab: begin keeping
 namespace {
 
 std::size_t costOf(std::string_view key, std::size_t size) noexcept {
@@ -12,24 +14,20 @@ std::size_t costOf(std::string_view key, std::size_t size) noexcept {
 }  // namespace
 
 Keyspace::Place Keyspace::find(std::string_view key) {
-    // lab: begin find
     const auto place = entries_.find(key);
     if (place != entries_.end() && place->second.deadline && *place->second.deadline <= now_) {
         remove(place);
         return entries_.end();
     }
     return place;
-    // lab: end find
 }
 
 std::size_t Keyspace::removeExpired(std::size_t most) {
-    // lab: begin removeExpired
     std::size_t removed = 0;
     for (; removed < most && !deadlines_.empty() && deadlines_.begin()->first <= now_; ++removed) {
         remove(entries_.find(deadlines_.begin()->second));
     }
     return removed;
-    // lab: end removeExpired
 }
 
 const std::string* Keyspace::get(std::string_view key) {
@@ -128,5 +126,6 @@ void Keyspace::remove(Place place) {
     used_ -= costOf(place->first, place->second.value.size());
     entries_.erase(place);
 }
+// lab: end keeping
 
 }  // namespace eddy::ch12

@@ -52,13 +52,16 @@ public:
     /// Throws CommandError unless `bytes` more will fit.
     void requireRoom(std::size_t bytes);
 
+    // lab: begin size
     /// These count expired keys that have not been removed yet.
     std::size_t size() const noexcept { return entries_.size(); }
+    // lab: end size
     std::size_t usedBytes() const noexcept { return used_; }
 
     std::size_t capacity() const noexcept { return capacity_; }
 
 private:
+    // lab: begin state
     struct Entry {
         std::string value;
         std::optional<Millis> deadline;
@@ -80,6 +83,7 @@ private:
 
     Entries entries_;
     std::set<std::pair<Millis, std::string_view>> deadlines_;  // views of the keys in entries_
+    // lab: end state
     std::size_t capacity_;
     std::size_t used_ = 0;
     Millis now_{};

@@ -7,6 +7,8 @@
 #include "words.hpp"
 
 namespace eddy::ch12 {
+
+// lab: begin parsing
 namespace {
 
 constexpr std::string_view kLineEnd = "\r\n";
@@ -54,7 +56,6 @@ void RequestDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, std::vector
 }
 
 bool RequestDecoder::readArray(ByteBuf& in, ByteBufAllocator& allocator) {
-    // lab: begin readArray
     if (wordsLeft_ == 0) {
         const std::optional<std::size_t> count = readWordCount(in);
         if (!count) {
@@ -67,11 +68,9 @@ bool RequestDecoder::readArray(ByteBuf& in, ByteBufAllocator& allocator) {
         --wordsLeft_;
     }
     return wordsLeft_ == 0;
-    // lab: end readArray
 }
 
 bool RequestDecoder::readWord(ByteBuf& in) {
-    // lab: begin readWord
     if (!wordLength_) {
         wordLength_ = readWordLength(in);
     }
@@ -86,7 +85,6 @@ bool RequestDecoder::readWord(ByteBuf& in) {
     request_.add(in.view().substr(0, length));
     in.skipBytes(length + kLineEnd.size());
     return true;
-    // lab: end readWord
 }
 
 std::optional<std::size_t> RequestDecoder::readWordCount(ByteBuf& in) {
@@ -131,5 +129,6 @@ bool RequestDecoder::readInline(ByteBuf& in, ByteBufAllocator& allocator) {
     in.skipBytes(end + 1);
     return true;
 }
+// lab: end parsing
 
 }  // namespace eddy::ch12

@@ -14,6 +14,7 @@ class RequestDecoder final : public ByteToMessageDecoder {
 private:
     void decode(ChannelHandlerContext& ctx, ByteBuf& in, std::vector<Message>& out) override;
 
+    // lab: begin state
     // Each of these returns whether it came to the end of its part. If not, it can carry on from
     // where it stopped when more bytes have come.
     bool readArray(ByteBuf& in, ByteBufAllocator& allocator);
@@ -31,6 +32,7 @@ private:
     std::size_t requestBytes_ = 0;
     std::size_t searched_ = 0;  // how much of an inline request is known to have no LF
     bool failed_ = false;
+    // lab: end state
 };
 
 }  // namespace eddy::ch12

@@ -17,7 +17,6 @@ void Session::handlerAdded(ChannelHandlerContext& ctx) {
 }
 
 void Session::channelRead(ChannelHandlerContext& ctx, Message&& message) {
-    // lab: begin channelRead
     if (client_.quitting || !ctx.channel().isOpen()) {  // a close lets go of all that was held
         return;
     }
@@ -28,14 +27,11 @@ void Session::channelRead(ChannelHandlerContext& ctx, Message&& message) {
     if (client_.quitting) {
         closeGracefully(ctx.channel(), kTimeToLeave);  // a plain close could lose the last reply
     }
-    // lab: end channelRead
 }
 
 void Session::channelReadComplete(ChannelHandlerContext& ctx) {
-    // lab: begin channelReadComplete
     writeReplies(ctx);
     ctx.flush();
-    // lab: end channelReadComplete
 }
 
 void Session::userEventTriggered(ChannelHandlerContext& ctx, Message&& event) {

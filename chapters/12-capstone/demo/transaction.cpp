@@ -6,7 +6,6 @@
 namespace eddy::ch12 {
 
 void Transaction::add(const Command& command, Words arguments) {
-    // lab: begin add
     if (spoiled_) {
         return;
     }
@@ -19,7 +18,6 @@ void Transaction::add(const Command& command, Words arguments) {
     }
     bytes_ += copy.size();
     queue_.push_back({&command, std::move(copy)});
-    // lab: end add
 }
 
 void Transaction::spoil() noexcept {
@@ -28,7 +26,6 @@ void Transaction::spoil() noexcept {
 }
 
 void Transaction::run(const Call& exec) const {
-    // lab: begin run
     Replies& replies = exec.replies;
     const std::size_t start = replies.size();
     replies.array(queue_.size());
@@ -41,7 +38,6 @@ void Transaction::run(const Call& exec) const {
             perform(*command, {words, exec.keys, exec.client, replies});
         }
     }
-    // lab: end run
 }
 
 }  // namespace eddy::ch12

@@ -16,7 +16,6 @@ void multi(const Call& call) {
 }
 
 void exec(const Call& call) {
-    // lab: begin exec
     const std::optional<Transaction> transaction = std::exchange(call.client.transaction, {});
     if (!call.arguments.empty()) {
         throw CommandError{"EXECABORT nothing was run, since EXEC takes no arguments"};
@@ -28,7 +27,6 @@ void exec(const Call& call) {
         throw CommandError{"EXECABORT nothing was run, since a command was refused"};
     }
     transaction->run(call);
-    // lab: end exec
 }
 
 void discard(const Call& call) {

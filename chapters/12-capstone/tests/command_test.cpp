@@ -8,8 +8,6 @@ namespace {
 
 using namespace ch12;
 
-TEST_SUITE_BEGIN("count");
-
 TEST_CASE_FIXTURE(CommandFixture, "a missing key counts from zero, and the sum is stored as text") {
     CHECK(run({"INCR", "n"}) == ":1");
     CHECK(run({"incrby", "n", "41"}) == ":42");
@@ -47,8 +45,6 @@ TEST_CASE_FIXTURE(CommandFixture, "a count that a full store refuses gives only 
     keys = Keyspace{0};
     CHECK(run({"INCR", "n"}).starts_with("-OOM"));
 }
-
-TEST_SUITE_END();
 
 TEST_CASE_FIXTURE(CommandFixture,
                   "TTL rounds to the nearest second, and tells no key from no deadline") {

@@ -1,5 +1,6 @@
 #include "keyspace.hpp"
 
+#include "command_error.hpp"
 #include "testing/test.hpp"
 
 namespace eddy::testing {
@@ -14,7 +15,7 @@ struct KeyspaceFixture {
     Keyspace keys{3 * (Keyspace::kEntryOverhead + 2)};
 };
 
-TEST_SUITE_BEGIN("expire");
+TEST_SUITE_BEGIN("keys");
 
 TEST_CASE_FIXTURE(KeyspaceFixture, "a key is there until its deadline, and gone at it") {
     keys.set("a", "1", 100ms);
@@ -75,8 +76,6 @@ TEST_CASE_FIXTURE(KeyspaceFixture, "expired keys make way before a full store re
     CHECK(has("d"));
 }
 
-TEST_SUITE_END();
-
 TEST_CASE_FIXTURE(KeyspaceFixture, "a new value or deadline replaces the old deadline") {
     keys.set("a", "1", 100ms);
     keys.set("b", "1", 100ms);
@@ -104,6 +103,78 @@ TEST_CASE("a value that shrinks gives its memory back") {
     keys.set("a", "small");
     CHECK(keys.get("a")->capacity() < kKiB);
 }
+
+TEST_CASE_FIXTURE(KeyspaceFixture, "every function finds that a late key has gone") {
+    keys.set("a", "1", 100ms);
+    keys.setTime(100ms);
+    SUBCASE("erase") {
+        CHECK_FALSE(keys.erase("a"));
+    }
+    SUBCASE("expireAt") {
+        CHECK_FALSE(keys.expireAt("a", 900ms));
+    }
+    SUBCASE("deadlineOf") {
+        CHECK_FALSE(keys.deadlineOf("a"));
+    }
+    SUBCASE("growthOf") {
+        CHECK(keys.growthOf("a", 1) == Keyspace::kEntryOverhead + 2);
+    }
+    SUBCASE("append") {
+        CHECK(keys.append("a", "2") == 1);
+        CHECK_FALSE(keys.deadlineOf("a"));
+        keys.erase("a");
+    }
+    CHECK(keys.usedBytes() == 0);
+}
+
+TEST_CASE_FIXTURE(KeyspaceFixture,
+                  "an append keeps the deadline, and a deadline that has passed erases") {
+    keys.set("a", "1", 100ms);
+    CHECK(keys.append("a", "23") == 3);
+    CHECK(keys.deadlineOf("a") == 100ms);
+    CHECK(keys.usedBytes() == Keyspace::kEntryOverhead + 4);
+    CHECK(keys.growthOf("a", 5) == 2);
+    CHECK(keys.growthOf("a", 1) == 0);
+    CHECK(keys.expireAt("a", 0ms));
+    CHECK(keys.size() == 0);
+}
+
+TEST_CASE_FIXTURE(KeyspaceFixture,
+                  "a key that has gone leaves no deadline for the next of its name") {
+    keys.set("a", "1", 100ms);
+    SUBCASE("erased") {
+        keys.erase("a");
+    }
+    SUBCASE("cleared") {
+        keys.clear();
+    }
+    CHECK(keys.usedBytes() == 0);
+    keys.append("a", "2");
+    keys.setTime(200ms);
+    CHECK(keys.removeExpired(10) == 0);
+    CHECK(has("a"));
+}
+
+TEST_CASE_FIXTURE(KeyspaceFixture, "a new key that is refused leaves nothing behind") {
+    CHECK_THROWS_AS(keys.set("a", pattern(kKiB), 100ms), ch12::CommandError);
+    CHECK_THROWS_AS(keys.append("b", pattern(kKiB)), ch12::CommandError);
+    CHECK(keys.size() == 0);
+    CHECK(keys.usedBytes() == 0);
+}
+
+TEST_CASE("a value stays where it is while other keys come and go, and may share their deadline") {
+    Keyspace keys{kMiB};
+    keys.set("first", "value");
+    const std::string* value = keys.get("first");
+    for (int i = 0; i < 1000; ++i) {
+        keys.set("a key that is too long to be kept in place " + std::to_string(i), "v", 100ms);
+    }
+    keys.setTime(100ms);
+    CHECK(keys.removeExpired(5000) == 1000);
+    CHECK(*value == "value");
+}
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace eddy::testing

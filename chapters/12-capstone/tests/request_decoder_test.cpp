@@ -100,8 +100,6 @@ TEST_CASE("a request takes its memory from the channel's allocator") {
     CHECK(allocator.largest > 0);
 }
 
-TEST_SUITE_END();
-
 TEST_CASE("a header that declares a huge length takes no memory until the bytes come") {
     WatchedAllocator allocator;
     EmbeddedChannel channel{std::make_shared<RequestDecoder>()};
@@ -115,6 +113,72 @@ TEST_CASE("a line is a request too, with quotes and escapes") {
     CHECK(decoded({"SET  k\t\"a b\\x00\\n\\\"\" 'it\\'s\\n' \"\"\r\n\nPING\n"}) ==
           Lines{"[SET][k][a b\0\n\"][it's\\n][]"s, "", "[PING]"});
 }
+
+TEST_CASE("the requests never depend on how the bytes were split") {
+    const Lines parts{
+        encode({"a", ""}), "*1\r\n", "$1\r\n", "x", "\r\n", "\n", "\"", " ", "*", "2"};
+    for (unsigned seed = 1; seed <= 500; ++seed) {
+        std::mt19937 random{seed};
+        std::string stream;
+        while (stream.size() < 60) {
+            stream += parts[random() % parts.size()];
+        }
+        Lines reads;
+        for (std::size_t start = 0; start < stream.size(); start += reads.back().size()) {
+            reads.push_back(stream.substr(start, 1 + (random() % 5)));
+        }
+        REQUIRE_MESSAGE(decoded(reads) == decoded({stream}), "seed ", seed);
+    }
+}
+
+TEST_CASE("a header that is no header is an error, as soon as that shows") {
+    for (const std::string& bytes :
+         Lines{"*x\r\n", "*1\n", "*01\r\n", "*\r\n", "*" + std::string(23, '1'),
+               "*1\r\n:", "*1\r\n$-1\r\n", "GET \"k\r\n"}) {
+        INFO("the bytes are ", quote(bytes));
+        const Lines shown = decoded({bytes});
+        REQUIRE(shown.size() == 1);
+        CHECK(shown[0].starts_with("!"));
+    }
+}
+
+TEST_CASE("each limit is refused at the header that passes it, and is named") {
+    const std::string word = "$16777216\r\n" + std::string(kMaxWordBytes, 'x') + "\r\n";
+    const auto errorFor = [](const Lines& reads) {
+        const Lines shown = decoded(reads);
+        return shown.empty() ? "none" : shown.back().substr(0, 100);
+    };
+    CHECK(errorFor({"*1048576\r\n$16777216\r\n"}) == "none");
+    CHECK(contains(errorFor({"*1048577\r\n"}), "1048576"));
+    CHECK(contains(errorFor({"*1\r\n$16777217\r\n"}), "16777216"));
+    CHECK(contains(errorFor({"*3\r\n", word, word, "$1\r\n"}), "33554432"));
+    CHECK(errorFor({std::string(kMaxInlineBytes, 'x')}) == "none");
+    CHECK(contains(errorFor({std::string(kMaxInlineBytes + 1, 'x')}), "65536"));
+}
+
+TEST_CASE("each request has the whole limit on bytes to itself") {
+    EmbeddedChannel channel{std::make_shared<RequestDecoder>()};
+    for (int i = 0; i < 3; ++i) {
+        channel.writeInbound(bytesOf(encode({std::string(kMaxWordBytes, 'x')})));
+        CHECK(channel.readInbound<Request>());
+    }
+}
+
+TEST_CASE("words that have come are taken, and bad input is not kept") {
+    EmbeddedChannel channel{std::make_shared<RequestDecoder>()};
+    SUBCASE("a request that is not whole") {
+        channel.writeInbound(bytesOf("*3\r\n$1\r\na\r\n$1\r\nb\r\n"));
+    }
+    SUBCASE("what follows an error") {
+        channel.writeInbound(bytesOf("*x\r\nmore"), bytesOf("and more"));
+        CHECK(channel.readInbound<ProtocolError>());
+    }
+    channel.pipeline().remove("RequestDecoder#0");
+    CHECK_FALSE_MESSAGE(channel.readInbound<ByteBuf>(),
+                        "a decoder that is removed passes on what it has kept");
+}
+
+TEST_SUITE_END();
 
 TEST_CASE("each kind of bad request gives its own error") {
     const std::string word = "$16777216\r\n" + std::string(kMaxWordBytes, 'x') + "\r\n";
@@ -132,23 +196,6 @@ TEST_CASE("each kind of bad request gives its own error") {
         {std::string(kMaxInlineBytes + 1, 'x'), "too big inline request: the limit is 65536"}};
     for (const auto& [bytes, error] : cases) {
         CHECK(decoded({bytes}) == Lines{"!" + error});
-    }
-}
-
-TEST_CASE("the requests never depend on how the bytes were split") {
-    const Lines parts{
-        encode({"a", ""}), "*1\r\n", "$1\r\n", "x", "\r\n", "\n", "\"", " ", "*", "2"};
-    for (unsigned seed = 1; seed <= 500; ++seed) {
-        std::mt19937 random{seed};
-        std::string stream;
-        while (stream.size() < 60) {
-            stream += parts[random() % parts.size()];
-        }
-        Lines reads;
-        for (std::size_t start = 0; start < stream.size(); start += reads.back().size()) {
-            reads.push_back(stream.substr(start, 1 + (random() % 5)));
-        }
-        REQUIRE_MESSAGE(decoded(reads) == decoded({stream}), "seed ", seed);
     }
 }
 

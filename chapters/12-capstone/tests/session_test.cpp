@@ -32,8 +32,6 @@ struct SessionFixture : ProbeFixture {
     EmbeddedChannel channel{probe("P", "write flush"), std::make_shared<Session>(store)};
 };
 
-TEST_SUITE_BEGIN("session");
-
 TEST_CASE_FIXTURE(SessionFixture, "the replies to one pass go out in one write and one flush") {
     channel.writeInbound(requestOf({"PING"}), requestOf({}), requestOf({"ECHO", "hi"}));
     CHECK(events.take() == Lines{R"(P write "+PONG\r\n$2\r\nhi\r\n")", "P flush"});
@@ -87,8 +85,6 @@ TEST_CASE("requests that are still held when the channel closes are not run") {
     channel.finish();
     CHECK(store.withKeys([](const Keyspace& keys) { return keys.size(); }) == 0);
 }
-
-TEST_SUITE_END();
 
 TEST_CASE_FIXTURE(SessionFixture, "the body of an HTTP request is not run") {
     channel.writeInbound(requestOf({"POST", "/", "HTTP/1.1"}), requestOf({"SET", "k", "v"}));

@@ -20,8 +20,6 @@ struct TransactionFixture : CommandFixture {
     }
 };
 
-TEST_SUITE_BEGIN("transact");
-
 TEST_CASE_FIXTURE(TransactionFixture,
                   "nothing runs until EXEC, and then all of it does, in order") {
     CHECK(run({"SET", "k", "a"}) == "+QUEUED");
@@ -107,8 +105,6 @@ TEST_CASE_FIXTURE(TransactionFixture, "earlier replies in the batch do not count
     replies.bytes(std::string(kMaxReplyBytes, 'x'));
     CHECK(run({"EXEC"}).ends_with("*1\r\n+PONG"));
 }
-
-TEST_SUITE_END();
 
 TEST_CASE_FIXTURE(TransactionFixture, "a second MULTI is an error that spoils nothing") {
     run({"PING"});

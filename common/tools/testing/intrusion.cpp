@@ -8,14 +8,30 @@
 #include "support/deadline.hpp"
 
 namespace eddy::testing {
+namespace {
+
+std::size_t pageSize() noexcept {
+return static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+}
+
+}  // namespace
+
+void* allocateSplit(std::size_t size, std::size_t offset) {
+    const std::size_t page = pageSize();
+    const std::size_t gap = (page - (offset % page)) % page;
+    return static_cast<char*>(std::aligned_alloc(page, (gap + size + page - 1) / page * page)) + gap;
+}
+
+void freeSplit(void* memory) noexcept {
+    std::free(static_cast<char*>(memory) - (reinterpret_cast<std::uintptr_t>(memory) % pageSize()));
+}
 
 void* OnOwnPages::operator new(std::size_t size) {
-    const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
-    return std::aligned_alloc(page, (size + page - 1) / page * page);
+    return allocateSplit(size, 0);
 }
 
 void OnOwnPages::operator delete(void* memory) noexcept {
-    std::free(memory);
+    freeSplit(memory);
 }
 
 Intrusion::Intrusion(void* pages, std::size_t size, std::function<void()> rival)

@@ -14,6 +14,18 @@ struct OnOwnPages {
     static void operator delete(void* memory) noexcept;
 };
 
+/// Whole pages, one of which starts `offset` bytes into the result.
+void* allocateSplit(std::size_t size, std::size_t offset);
+void freeSplit(void* memory) noexcept;
+
+/// Like OnOwnPages, but a new page starts where the object's `Base` ends. So an Intrusion can let the
+/// writes to that part go by.
+template <typename Base>
+struct PagedBehind {
+    static void* operator new(std::size_t size) { return allocateSplit(size, sizeof(Base)); }
+    static void operator delete(void* memory) noexcept { freeSplit(memory); }
+};
+
 /// Forces a race, whatever the code under test is made of. While this lives, the first thread to
 /// write to `object` is stopped just before it does, and another thread runs `rival`. So `rival`
 /// falls between a load and its store, but never inside an atomic operation.
@@ -25,6 +37,10 @@ public:
     template <std::derived_from<OnOwnPages> Object>
     Intrusion(Object& object, std::function<void()> rival)
         : Intrusion{&object, sizeof(Object), std::move(rival)} {}
+
+    template <typename Object, typename Base>
+    Intrusion(Object& object, const PagedBehind<Base>& /*layout*/, std::function<void()> rival)
+        : Intrusion{reinterpret_cast<char*>(&object) + sizeof(Base), sizeof(Object) - sizeof(Base), std::move(rival)} {}
 
     Intrusion(const Intrusion&) = delete;
     Intrusion& operator=(const Intrusion&) = delete;

@@ -26,9 +26,13 @@ void EdgeReader::remove(const detail::Socket& socket) {
 }
 
 void EdgeReader::pass(Duration timeout) {
-    for (const epoll_event& event :
-         epoll_.wait(undrained_.empty() ? timeout : Duration::zero()).list) {
-        undrained_.insert(std::uint64_t{event.data.u64});
+    for (bool foundNew = true; foundNew;) {  // one wait reports only so many
+        const std::size_t before = undrained_.size();
+        for (const epoll_event& event :
+             epoll_.wait(before == 0 ? timeout : Duration::zero()).list) {
+            undrained_.insert(std::uint64_t{event.data.u64});
+        }
+        foundNew = undrained_.size() > before;
     }
     for (const std::uint64_t tag : std::set{undrained_}) {  // a copy, since sinks change it
         if (undrained_.contains(tag)) {

@@ -170,6 +170,13 @@ TEST_CASE_FIXTURE(EdgeFixture, "a sink may add sockets, whose bytes come in a la
     CHECK(passes(2) == Lines(30, "new x"));
 }
 
+TEST_CASE_FIXTURE(EdgeFixture, "a pass has a turn for more sockets than one wait reports") {
+    for (int i = 0; i < 300; ++i) {
+        add("A").arrive("12345");
+    }
+    CHECK(passes() == Lines(300, "A 1234"));
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -76,9 +76,11 @@ private:
 
     bool isRemoved() const noexcept { return state_ == detail::HandlerState::Removed; }
     bool takes(detail::Event event) const noexcept { return (mask_ & detail::bitOf(event)) != 0; }
-    void linkAfter(ChannelHandlerContext& prev);
     void skipUnlinked();
     void dropLocals();
+
+    // lab: begin steps
+    void linkAfter(ChannelHandlerContext& prev);
 
     // inbound.cpp
     ChannelHandlerContext& findContextInbound(detail::Event event) const noexcept;
@@ -88,12 +90,13 @@ private:
 
     // outbound.cpp
     ChannelHandlerContext& findContextOutbound(detail::Event event) const noexcept;
-    void passWrite(Message&& message, const ChannelPromise& promise);
-    [[gnu::noinline]] void queueWrite(Message&& message, const ChannelPromise& promise);
     template <auto Callback>
     void passOutbound(detail::Event event);
     template <auto Callback, typename... Arguments>
     void passOutbound(detail::Event event, const ChannelPromise& promise, Arguments&&... arguments);
+    // lab: end steps
+    void passWrite(Message&& message, const ChannelPromise& promise);
+    [[gnu::noinline]] void queueWrite(Message&& message, const ChannelPromise& promise);
 
     /// Calls `action(*this)` on the channel's loop. False if the loop has shut down.
     template <typename Action>

@@ -133,12 +133,14 @@ private:
     // handler_lifecycle.cpp: handlerAdded and handlerRemoved
     void insertAfter(ChannelHandlerContext& prev, const Node& node);
     void addPendingHandlers();
-    void callHandlerAdded(const Node& node);
     void removeNode(const Node& node);
     void replaceNode(const Node& old, const Node& fresh);
-    void releaseLater(const Node& node);
-    void release(const Node& node);
+    // lab: begin steps
+    void callHandlerAdded(const Node& node);
     void callHandlerRemoved(const Node& node);
+    void releaseLater(const Node& node);
+    // lab: end steps
+    void release(const Node& node);
     ChannelHandlerContext* firstBusy() const noexcept;
     void destroy();
 

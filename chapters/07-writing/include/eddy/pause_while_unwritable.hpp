@@ -14,9 +14,11 @@ public:
     void channelWritabilityChanged(ChannelHandlerContext& ctx) override;
 
 private:
+    // lab: begin state
     void update(Channel& channel);
 
     ReadPause pause_;
+    // lab: end state
 };
 
 }  // namespace eddy

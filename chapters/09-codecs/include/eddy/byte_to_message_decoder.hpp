@@ -36,6 +36,7 @@ protected:
     virtual void decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, std::vector<Message>& out);
 
 private:
+    // lab: begin state
     using Step = void (ByteToMessageDecoder::*)(ChannelHandlerContext&, ByteBuf&,
                                                 std::vector<Message>&);
 
@@ -51,6 +52,7 @@ private:
     bool inputEnded_ = false;
     bool decodedThisPass_ = false;
     bool firedThisPass_ = false;
+    // lab: end state
 };
 
 }  // namespace eddy

@@ -57,6 +57,7 @@ protected:
     void restartReaderTime(ChannelHandlerContext& ctx);
 
 private:
+    // lab: begin state
     struct Watch {
         IdleState state;
         Delay period;
@@ -76,6 +77,7 @@ private:
     bool observeOutput_;
     bool started_ = false;
     bool reading_ = false;
+    // lab: end state
 };
 
 }  // namespace eddy

@@ -28,8 +28,10 @@ public:
 private:
     void onReadable() final;
 
+    // lab: begin steps
     /// Returns whether it came to the end of the stream.
     bool readBatch();
+    // lab: end steps
 
     AdaptiveSize size_;
     HalfClosure halfClosure_;

@@ -23,6 +23,7 @@ public:
 
     void write(Message&& message, const Promise<void>& promise) final;
 
+    // lab: begin boundary
     /// Marks everything so far as flushed.
     void addFlush() noexcept {
         if (!sealed_) {
@@ -30,13 +31,16 @@ public:
         }
     }
 
+    /// How many flushed entries have not completed.
+    std::size_t flushedCount() const noexcept { return firstUnflushed_ - first_; }
+    // lab: end boundary
+
     void flushNoMore() final { sealed_ = true; }
     bool isSealed() const noexcept final { return sealed_; }
     bool hasUnsent() const noexcept final;
     bool isBackedUp() const noexcept final { return flushedCount() > 0; }
 
     void whenSent(Task then) final;
-    std::size_t flushedCount() const noexcept { return firstUnflushed_ - first_; }
 
     struct Gathered {
         std::span<iovec> pieces;
@@ -72,6 +76,7 @@ protected:
     void finishShutdown(const Promise<void>& promise);
 
 private:
+    // lab: begin state
     struct Entry {
         Entry(ByteBuf&& message, const Promise<void>& sent, std::size_t size) noexcept
             : bytes{std::move(message)}, promise{sent}, counted{size} {}
@@ -84,10 +89,11 @@ private:
     Entry takeFirst();
     void closeGap();
 
-    PendingBytes pending_;
     std::vector<Entry> entries_;
     std::size_t first_ = 0;
     std::size_t firstUnflushed_ = 0;
+    // lab: end state
+    PendingBytes pending_;
     bool sealed_ = false;
     bool outputShutdown_ = false;
 };

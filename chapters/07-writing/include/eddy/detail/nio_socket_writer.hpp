@@ -26,17 +26,19 @@ public:
 
 private:
     bool isFlushing() const noexcept override { return inFlush_; }
+    // lab: begin state
     void doWrite();
     bool writeOnce();
     std::size_t gatherLimit();
     void continueLater();
 
-    bool inFlush_ = false;
+    std::optional<GatherLimit> gatherLimit_;
     bool continuationQueued_ = false;
+    // lab: end state
+    bool inFlush_ = false;
     int spinCount_ = 16;
     NioByteUnsafe* transport_;
     TimePoint lastMoved_ = TimePoint::min();
-    std::optional<GatherLimit> gatherLimit_;
 };
 
 }  // namespace eddy::detail

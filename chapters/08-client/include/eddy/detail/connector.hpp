@@ -24,6 +24,7 @@ public:
     void connectTo(const std::string& host, std::uint16_t port);
 
 private:
+    // lab: begin state
     /// Runs `step`, unless the promise is complete. If it throws, that fails the promise.
     template <typename Step>
     void proceed(Step step);
@@ -43,6 +44,7 @@ private:
     std::size_t tried_ = 0;
     std::optional<Future<Addresses>> lookUp_;
     std::optional<Future<void>> timer_;
+    // lab: end state
 };
 
 }  // namespace eddy::detail

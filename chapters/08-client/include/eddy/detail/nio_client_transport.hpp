@@ -27,21 +27,23 @@ private:
         SocketFile file;
     };
 
-    void startConnect(const Promise<void>& promise, Duration nextPause);
-    SocketFile bindToSource(Socket& fresh) const;
-    void startAgainAfter(Duration pause, const Promise<void>& promise);
     void onConnectable() override;
     void doClose(Task done) override;
+    SocketFile bindToSource(Socket& fresh) const;
+    void removeSourceFile() noexcept;
 
+    // lab: begin state
+    void startConnect(const Promise<void>& promise, Duration nextPause);
+    void startAgainAfter(Duration pause, const Promise<void>& promise);
     bool isConnecting() const { return !connected_.isVoid() && !connected_.future().isDone(); }
     bool isConnectedToItself(const SocketAddress& local);
     void requireSuccess(std::error_code error) const;
     void dropFailedSocket();
-    void removeSourceFile() noexcept;
 
+    Promise<void> connected_;
+    // lab: end state
     Delay timeout_ = std::chrono::seconds{30};
     SocketAddress target_;
-    Promise<void> connected_;
     std::unique_ptr<Source> source_;  // null if the kernel is to choose
 };
 

@@ -25,6 +25,7 @@ protected:
     void decode(ChannelHandlerContext& ctx, ByteBuf& in, std::vector<Message>& out) final;
 
 private:
+    // lab: begin state
     void discard(ByteBuf& in, Match match);
 
     std::size_t maxLength_;
@@ -32,6 +33,7 @@ private:
     bool stripDelimiter_;
     bool failFast_;
     bool discarding_ = false;
+    // lab: end state
 };
 
 }  // namespace eddy::detail

@@ -34,14 +34,18 @@ private:
     bool isBusy() const noexcept override { return !backlog_.isEmpty(); }
     void whenIdle(Task then) override { backlog_.whenEmpty(*this, std::move(then)); }
     HandlerLocals* locals() override { return locals_ ? &*locals_ : nullptr; }
-    void runWithoutExecutor(Task task);
 
     std::shared_ptr<ChannelHandler> callee_;
     std::optional<HandlerLocals> locals_;  // the executor's, where all else here is the loop's
     const std::shared_ptr<SingleThreadEventExecutor> executor_;
     Backlog backlog_;
+
+    // lab: begin state
+    void runWithoutExecutor(Task task);
+
     std::vector<Task> owed_;  // callbacks that the executor has refused
     bool wasAdded_ = false;
+    // lab: end state
 };
 
 }  // namespace eddy::detail

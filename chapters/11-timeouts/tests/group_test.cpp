@@ -42,5 +42,33 @@ TEST_CASE_FIXTURE(GroupWriteFixture, "an empty matcher picks every channel") {
     CHECK(group.writeAndFlush(bytesOf("news"), {}).sync().sent == 3);
 }
 
+TEST_CASE("a channel is in a group once, and leaves when it closes") {
+    ChannelGroup group;
+    EmbeddedChannel stays;
+    EmbeddedChannel leaves;
+    CHECK(group.add(stays.channel()));
+    CHECK(group.add(leaves.channel()));
+    CHECK_FALSE(group.add(leaves.channel()));
+    leaves.finish();
+    CHECK(group.size() == 1);
+    group.writeAndFlush(bytesOf("news"));
+    CHECK(stays.readOutbound<ByteBuf>().value().toString() == "news");
+}
+
+TEST_CASE("a channel that joins after the group has closed is closed too") {
+    ChannelGroup group;
+    EmbeddedChannel late;
+    CHECK(group.close().isSuccess());
+    CHECK_FALSE(group.add(late.channel()));
+    CHECK_FALSE(late.channel().isOpen());
+}
+
+TEST_CASE("a group may be destroyed before its channels") {
+    EmbeddedChannel channel;
+    std::make_unique<ChannelGroup>()->add(channel.channel());
+    CHECK(channel.channel().isOpen());
+    channel.finish();  // its close listener must not touch the group
+}
+
 }  // namespace
 }  // namespace eddy::testing

@@ -1,0 +1,98 @@
+#include "plain_channels.hpp"
+#include "probe.hpp"
+#include "served.hpp"
+
+namespace eddy::testing {
+namespace {
+
+using ServedPlainly = Served<ch05::ServerSocketChannel>;
+
+TEST_SUITE_BEGIN("threads");
+
+TEST_CASE_FIXTURE(ProbeFixture, "calls from another thread hop to the loop, and keep their order") {
+    ServedPlainly served{[](Channel&) {}};
+    const auto whereAmI = [this](auto&, Message&&) { events.add(threadName()); };
+    served.child->pipeline().addLast(probe("A", "", whereAmI)).fireChannelRead(7);
+    std::string expected;
+    for (int i = 0; i < 200; ++i) {
+        expected += std::to_string(i);
+        served.child->write(bytesOf(std::to_string(i)));
+    }
+    served.child->flush();
+    CHECK(served.peer.receive(expected.size()) == expected);
+    CHECK(events.take() == Lines{"worker-0"});
+}
+
+TEST_CASE_FIXTURE(ProbeFixture, "a handle that outlives its channel and its loop fails cleanly") {
+    std::optional<ContextHandle> handle;
+    {
+        const auto keep = [&](ChannelHandlerContext& ctx, Message&&) { handle = ctx.handle(); };
+        ServedPlainly served{
+            [&](Channel& child) { child.pipeline().addLast(probe("A", "", keep)); }};
+        served.arrive("x");
+    }
+    ChannelHandlerContext& ctx = **handle;
+    ctx.fireChannelRead(7);
+    CHECK(stateOf(ctx.writeAndFlush(bytesOf("late"), ctx.newPromise())) ==
+          "ClosedChannelException");
+    CHECK(stateOf(ctx.bind(loopback(), ctx.newPromise())) == "ClosedChannelException");
+    CHECK(stateOf(ctx.close()) == "success");
+}
+
+TEST_CASE_FIXTURE(ProbeFixture, "whatever a callback does to its channel, it ends once, in order") {
+    Probe::OnRead act;
+    ServedPlainly served{[&](Channel& child) {
+        const auto onRead = [&act](auto& ctx, Message&& message) { act(ctx, std::move(message)); };
+        child.pipeline().addLast(probe("A", "", onRead));
+        child.pipeline().addLast(probe("B", "channelInactive handlerRemoved"));
+    }};
+    SUBCASE("closes it twice") {
+        act = [](ChannelHandlerContext& ctx, Message&&) {
+            ctx.close();
+            ctx.channel().close();
+        };
+    }
+    SUBCASE("removes itself and closes it") {
+        act = [](ChannelHandlerContext& ctx, Message&&) {
+            ctx.pipeline().remove(ctx.name());
+            ctx.close();
+        };
+    }
+    SUBCASE("stops its loop") {
+        act = [&served](auto&, Message&&) { served.loop.shutdownGracefully(0s); };
+    }
+    served.child.reset();
+    served.accepted = decltype(served.accepted)::unbound();
+    served.loop.execute([&served] { served.peer.send("go"); });
+    events.await("handlerRemoved");
+    CHECK(events.take() == Lines{"B channelInactive", "B handlerRemoved"});
+}
+
+TEST_CASE_FIXTURE(ProbeFixture,
+                  "a queued event finds its handler when it runs, and not when it is fired") {
+    ServedPlainly served{
+        [this](Channel& child) { child.pipeline().addLast("old", lastProbe("old", "*")); }};
+    ChannelPipeline& pipeline = served.child->pipeline();
+    const LogCapture log;
+    Hold hold{served.loop};
+    pipeline.replace(
+        "old", "new",
+        lastProbe("new", "channelRead userEventTriggered exceptionCaught flush close"));
+    events.take();
+    pipeline.fireChannelRead(7);
+    pipeline.fireUserEventTriggered(8);
+    pipeline.fireExceptionCaught(std::make_exception_ptr(Boom{}));
+    pipeline.flush();
+    const ChannelFuture closed = pipeline.close();
+    CHECK_MESSAGE(events.take().empty(), "no callback runs on the caller's thread");
+    hold.release();
+    CHECK(outcomeOf(closed) == "success");
+    CHECK(events.take() == Lines{"old handlerRemoved", "new channelRead int",
+                                 "new userEventTriggered int", "new exceptionCaught Boom",
+                                 "new flush", "new close"});
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace eddy::testing
