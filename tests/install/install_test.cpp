@@ -69,6 +69,19 @@ TEST_CASE("it starts a lab, whose workspace can be checked") {
     CHECK(contains(runIn(here.path() / "lab-00", {"make", "check"}).output, "Score: 0/10"));
 }
 
+TEST_CASE("it starts every lab and project, with the files that the checkout gives") {
+    const lab::Course course{kLabTool, ""};
+    for (const int number : course.labs()) {
+        const TemporaryFolder here;
+        const std::string name = std::to_string(number);
+        mustRun(here.path(), {prefix() / "bin/eddy-lab", "start", name, "installed"});
+        mustRun(here.path(), {kLabTool, "start", name, "built"});
+        CHECK_MESSAGE(readFile(here.path() / "installed/.eddy/given.json") ==
+                          readFile(here.path() / "built/.eddy/given.json"),
+                      name);
+    }
+}
+
 TEST_CASE("each public header compiles alone") {
     const TemporaryFolder here;
     Lines command{"c++", "-std=c++20", "-fsyntax-only", "-Wall", "-Wextra"};
@@ -149,8 +162,10 @@ TEST_CASE("make edition freezes the labs, and begins the next edition") {
     const int frozen = std::stoi(readFile(editions / "current"));
     mustRun(repository.path(), {"make", "edition"});
     CHECK(std::stoi(readFile(editions / "current")) == frozen + 1);
-    CHECK(contains(mustRun(editions, {"cmake", "-E", "tar", "tf", std::to_string(frozen) + ".zip"}),
-                   "chapters/04-acceptor/lab.toml"));
+    const std::string listed =
+        mustRun(editions, {"cmake", "-E", "tar", "tf", std::to_string(frozen) + ".zip"});
+    CHECK(contains(listed, "chapters/04-acceptor/lab.toml"));
+    CHECK(contains(listed, "tests/lab-answers/04/faults.toml"));
 }
 
 }  // namespace

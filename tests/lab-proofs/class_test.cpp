@@ -2,8 +2,11 @@
 
 #include <unistd.h>
 
+#include <regex>
+
 #include <nlohmann/json.hpp>
 
+#include "lab/tool/csv.hpp"
 #include "lab/tool/zip.hpp"
 #include "proof_fixture.hpp"
 
@@ -31,48 +34,67 @@ void handIn(const fs::path& place, const Files& files, std::size_t style) {
     }
 }
 
+/// A letter for each task: F for full marks, P for part of them, and 0 for none.
+std::string lettersOf(const lab::Lab& lab, const lab::Cells& row) {
+    std::string letters;
+    for (std::size_t i = 0; i < lab.tasks.size(); ++i) {
+        const int score = std::stoi(row.at(i + 1));
+        letters += score == lab.tasks[i].points ? "F" : (score > 0 ? "P" : "0");
+    }
+    return letters;
+}
+
 TEST_CASE_FIXTURE(ProofFixture, "a class of 30 mixed hand-ins gives the right CSV") {
     const lab::Lab lab = course.lab(3);
-    const auto counting = [this](const std::string& body) {
+    const auto counting = [this](const std::string& statement) {
+        const std::string start = "bool ranTasks) noexcept {";
         Files files = solved(3);
-        files[kDetectorFile] = lab::withFenced(files[kDetectorFile], "isSpinning", body);
+        files[kDetectorFile] = replaced(files[kDetectorFile], start, start + statement);
         return files;
     };
     Files incomplete = solved(3);
     incomplete.erase(kDetectorFile);
-    const std::string withoutCount = "0,20,35,25,80";
     const std::vector<std::pair<Files, std::string>> kinds{
-        {solved(3), "20,20,35,25,100"},
-        {solvedExcept(lab, [](const lab::Task&) { return true; }), "0,0,0,0,0"},
-        {solvedExcept(lab, [](const lab::Task& task) { return task.id == "rebuild"; }),
-         "20,20,0,25,65"},
-        {solvedExcept(lab, [](const lab::Task& task) { return task.id != "loop"; }), "0,0,0,25,25"},
-        {incomplete, withoutCount},
-        {counting("return false"), withoutCount},
-        {counting("while (true) { std::this_thread::yield(); }"), withoutCount},
-        {counting("return std::vector<int>{}.front() > 0;"), withoutCount},
-        {counting("while (true) { std::puts(\"here\"); }"), withoutCount},
-        {counting("std::exit(0);"), withoutCount}};
+        {solved(3), "FFFF"},
+        {solvedExcept(lab, [](const lab::Task&) { return true; }), "0000"},
+        {solvedExcept(lab, [](const lab::Task& task) { return task.id == "rebuild"; }), "0FFF"},
+        {solvedExcept(lab, [](const lab::Task& task) { return task.id != "loop"; }), "0F00"},
+        {incomplete, "F0FF"},
+        {counting("return false"), "F0FF"},
+        {counting("if (!ranTasks) { while (true) { std::this_thread::yield(); } }"), "F[P0]FF"},
+        {counting("if (threshold_ < kLeastThreshold) { std::abort(); }"), "FPFF"},
+        {counting("while (true) { std::puts(\"here\"); }"), "F[P0]FF"},
+        {counting("std::exit(0);"), "F[P0]FF"}};
 
-    Lines expected{"student,count,backoff,rebuild,loop,total,max,problem"};
+    const auto nameOf = [](std::size_t i) { return "étudiant " + std::to_string(10 + i); };
     create_directory(here / "class");
     for (std::size_t i = 0; i < 30; ++i) {
-        const std::string student = "étudiant " + std::to_string(10 + i);
         Files files = kinds[i % kinds.size()].first;
         files[lab::EditionRecord::kFile] = lab::EditionRecord{course.edition(), 3}.text();
-        handIn(here / "class" / student, files, i % 3);
-        expected.push_back(student + "," + kinds[i % kinds.size()].second + ",100,");
+        handIn(here / "class" / nameOf(i), files, i % 3);
     }
-    REQUIRE(tool({"grade", "3", "class", "--csv", "grades.csv", "--cache", sharedCache()}).status ==
-            0);
-    CHECK(splitLines(readFile(here / "grades.csv")) == expected);
+    mustRun(
+        {"grade", "3", "class", "--csv", "grades.csv", "--jobs", "2", "--cache", sharedCache()});
+
+    const std::vector<lab::Cells> rows = lab::parseCsv("", readFile(here / "grades.csv"), ',');
+    REQUIRE(rows.size() == 31);
+    CHECK(rows[0] == Lines{"student", "rebuild", "loop", "audit", "backoff", "total", "max",
+                           "problem", "same_as_reference"});
+    CHECK(rows[1].back() == "rebuild loop audit backoff");
+    for (std::size_t i = 0; i < 30; ++i) {
+        const lab::Cells& row = rows[i + 1];
+        CAPTURE(row);
+        CHECK(row[0] == nameOf(i));
+        CHECK(std::regex_match(lettersOf(lab, row), std::regex{kinds[i % kinds.size()].second}));
+        CHECK_MESSAGE(row[5] == rows[(i % kinds.size()) + 1][5], "the same work, the same total");
+    }
 }
 
 // setup.sh installs packages, as it does on Gradescope, so this needs root.
 TEST_CASE_FIXTURE(ProofFixture, "the autograder works as Gradescope lays it out, with GCC 11" *
                                     doctest::skip(::geteuid() != 0)) {
     const fs::path root = here / "autograder";
-    REQUIRE(tool({"gradescope", "3", "autograder.zip"}).status == 0);
+    REQUIRE(tool({"gradescope", "4", "autograder.zip"}).status == 0);
     create_directories(root / "source");
     REQUIRE(runIn(root / "source", {"cmake", "-E", "tar", "xf", here / "autograder.zip"}).status ==
             0);
@@ -80,17 +102,20 @@ TEST_CASE_FIXTURE(ProofFixture, "the autograder works as Gradescope lays it out,
     REQUIRE_MESSAGE(setUp.status == 0, setUp.output);
 
     copy_file(root / "source/run_autograder", root / "run_autograder");
-    writeTree(root / "submission", solvedExcept(course.lab(3), [](const lab::Task& task) {
-                  return task.id == "backoff";
-              }));
+    const lab::Lab lab = course.lab(4);
+    const lab::Task& blank = lab.tasks.at(1);
+    for (const auto& [path, text] :
+         solvedExcept(lab, [&blank](const lab::Task& task) { return task.id == blank.id; })) {
+        writeFile(root / "submission" / path, text + "// so that it is compiled again\n");
+    }
     writeFile(root / "submission" / lab::EditionRecord::kFile,
-              lab::EditionRecord{course.edition(), 3}.text());
+              lab::EditionRecord{course.edition(), 4}.text());
     const Ran run = runIn(root, {"CXX=g++-11", "./run_autograder"});
     REQUIRE_MESSAGE(run.status == 0, run.output);
     CHECK_FALSE_MESSAGE(contains(run.output, "Building"), "setup.sh must have built the reference");
 
     const auto results = nlohmann::json::parse(readFile(root / "results/results.json"));
-    CHECK(results["score"] == 80);
+    CHECK(results["score"] == lab.points() - blank.points);
     CHECK(results["tests"][1]["status"] == "failed");
     CHECK(results["tests"][2]["score"] == results["tests"][2]["max_score"]);
 }

@@ -10,9 +10,7 @@ struct ReleasedFixture : ProofFixture {
 
     std::string grade(Lines arguments) const {
         arguments.insert(arguments.begin(), {"grade", "4", "--cache", sharedCache()});
-        const Ran run = tool(arguments);
-        REQUIRE_MESSAGE(run.status == 0, run.output);
-        return run.output;
+        return mustRun(arguments);
     }
 
     static void checkBuilds(const fs::path& workspace) {
@@ -46,9 +44,9 @@ TEST_CASE_FIXTURE(ReleasedFixture,
     REQUIRE(rows.size() == 5);
     CHECK(rows[0].starts_with("student,round-robin,register,close,accept,"));
     for (const std::string& row : {rows[1], rows[2], rows[4]}) {
-        CHECK_MESSAGE((contains(row, ",10,25,0,0,") && row.ends_with(",35,100,,1")), row);
+        CHECK_MESSAGE((contains(row, ",10,25,0,0,") && row.ends_with(",35,100,,1,")), row);
     }
-    CHECK(rows[3].ends_with(",100,100,," + std::to_string(course.edition())));
+    CHECK(contains(rows[3], ",100,100,," + std::to_string(course.edition()) + ",life accept"));
 }
 
 TEST_CASE_FIXTURE(ReleasedFixture,

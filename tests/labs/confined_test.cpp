@@ -26,11 +26,28 @@ TEST_CASE("a stranger is not root, has a cap on processes, and sees nothing of o
     CHECK(lines[2] == "bare");
 }
 
+// In the sandbox a process has another number, so it is known by a lock that it holds.
 TEST_CASE("a process that has detached itself is ended too") {
-    const lab::Ending ending = confine(
-        "setsid bash -c 'echo $$ > id; exec sleep 600' & until [ -s id ]; do :; done; cat id");
-    REQUIRE(ending.succeeded());
-    CHECK_FALSE(fs::exists("/proc/" + std::to_string(std::stoi(ending.output))));
+    for (const bool stranger : {false, true}) {
+        const TemporaryFolder folder;
+        const lab::Ending ending = lab::runConfined(
+            {"bash", "-c",
+             "setsid flock lock bash -c '> held; exec sleep 600' & until [ -e held ]; do :; done"},
+            folder.path(), {.time = kPatience, .memory = 64, .fileSize = 1, .stranger = stranger});
+        REQUIRE(ending.succeeded());
+        CHECK(runIn(folder.path(), {"flock", "--nonblock", "lock", "true"}).status == 0);
+    }
+}
+
+TEST_CASE("a stranger reaches our files and our ports only where there is no sandbox") {
+    const OpenFolder ours;
+    writeFile(ours.path() / "marks", "secret");
+    permissions(ours.path() / "marks", fs::perms::others_read, fs::perm_options::add);
+    CHECK(confine("cat " + (ours.path() / "marks").string()).succeeded() == !lab::hasSandbox());
+
+    const Socket listener = Socket::listeningOn(loopback());
+    const std::string port = std::to_string(listener.localAddress().port());
+    CHECK(confine(": > /dev/tcp/127.0.0.1/" + port).succeeded() == !lab::hasSandbox());
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
 // Editions, as far as lab 0 or no compiler can show. Overrides stand in for a changed course.
 
-#include "lab/tool/csv.hpp"
 #include "lab/tool/examiner.hpp"
+#include "lab/tool/gradebook.hpp"
 #include "lab/tool/report.hpp"
-#include "lab/tool/zip.hpp"
+#include "lab/tool/submission.hpp"
 #include "lab_fixture.hpp"
 
 namespace eddy::testing {
@@ -17,7 +17,7 @@ struct EditionsFixture : LabFixture {
     void reshape(const std::string& contract) const {
         const std::string rest = "contract = '''\n" + contract + "'''\n";
         writeFile(overrides / "edition-1/README.md", "No changes.");
-        writeTree(currentIn(overrides), lab::readTree(EDDY_SOURCE_DIR "/tests/labs/overrides", ""));
+        writeExampleTo(overrides);
         const fs::path changes = currentIn(overrides) / "00";
         writeFile(changes / "files/src/hello.cpp", solved(0).at(kGreetingFile));
         writeFile(changes / "lab.toml",
@@ -59,8 +59,6 @@ TEST_CASE_FIXTURE(EditionsFixture, "a hand-in's edition comes from its record, o
     };
     CHECK(candidatesFor(recording(lab::EditionRecord{1, 0}.text())) == std::vector{1});
     CHECK(candidatesFor(recording(lab::EditionRecord{current, 0}.text())) == std::vector{current});
-    CHECK_MESSAGE(candidatesFor(recording(lab::EditionRecord{current, 5}.text())).front() == 1,
-                  "another lab's record");
     CHECK(candidatesFor({{"hello.cpp", firstSource}}) == std::vector{current});
     CHECK(candidatesFor({{"greeting.cpp", firstSource}}).front() == 1);
     CHECK(candidatesFor({{"greeting.cpp", "no fences"}}).back() == current);
@@ -69,6 +67,7 @@ TEST_CASE_FIXTURE(EditionsFixture, "a hand-in's edition comes from its record, o
         return errorFrom([&] { candidatesFor(recording(text)); });
     };
     CHECK(contains(refusalOf(lab::EditionRecord{99, 0}.text()), "edition 99; that needs a newer"));
+    CHECK(contains(refusalOf(lab::EditionRecord{current, 5}.text()), "another lab's workspace"));
     CHECK(contains(refusalOf(R"({"format": 2})"), "is of format 2"));
     CHECK(contains(refusalOf("{"), "eddy-edition.json is damaged"));
 }
@@ -81,17 +80,18 @@ TEST_CASE_FIXTURE(EditionsFixture, "a released hand-in and workspace are known, 
     writeFile(here / "class/ada.zip", readFile(releasedHandIn));
     REQUIRE(tool({"export", "4", "class", "out"}).status == 0);
     CHECK(contains(readFile(here / "out/ada/transport.cpp"), "my own helper"));
-    CHECK(readFile(here / "out/ada/nio_message_unsafe.cpp").empty());
+    CHECK(readFile(here / "out/ada/nio_message_unsafe.cpp") ==
+          readFile(here / "out/_base/nio_message_unsafe.cpp"));
 }
 
 TEST_CASE_FIXTURE(EditionsFixture, "a mixed class has a column for the tasks of each edition") {
     reshape(firstContract);
     const lab::LabEditions both = editions(0, overrides);
-    std::map<std::string, fs::path> reports;
+    std::vector<lab::Marks> rows;
     const auto add = [&](const std::string& student, const lab::Grade& grade) {
-        reports[student] = here / (student + ".json");
-        writeFile(reports[student], jsonReport(both.at(grade.edition).lab, grade));
-        return splitLines(classCsv(both, reports));
+        writeFile(here / "report.json", jsonReport(both.at(grade.edition).lab, grade));
+        rows.push_back(readMarks(both, {student}, here / "report.json"));
+        return splitLines(classCsv(both, rows));
     };
     const lab::Verdict pass{lab::Verdict::Status::Pass};
     add("ada", {.verdicts = {pass, pass}, .edition = 1});
@@ -148,6 +148,7 @@ TEST_CASE_FIXTURE(EditionsFixture, "the autograder holds past editions intact, a
     REQUIRE(all.contains("course/" + archive));
     CHECK((all.find("course/" + archive)->second == readFile(course.root() / archive)));
     CHECK(all.contains("overrides/edition-1/04/hidden/many_turns_test.cpp"));
+    CHECK(all.contains("course/tests/lab-answers/04/faults.toml"));
 }
 
 TEST_CASE_FIXTURE(EditionsFixture, "an update follows a function to its new file, and says so") {
@@ -185,6 +186,21 @@ TEST_CASE_FIXTURE(EditionsFixture, "an update sets aside what it cannot carry, r
     CHECK(readSubmission(first.lab(0), kept / "lab-00.zip") == Files{{kGreetingFile, own}});
     CHECK(editions(0).candidatesFor(kept / "lab-00.zip") == std::vector{1});
     CHECK(contains(runIn(here / "lab-00", {"make", "submit"}).output, "kept/edition-1/lab-00.zip"));
+}
+
+TEST_CASE_FIXTURE(EditionsFixture,
+                  "a released workspace without its overrides asks for a handout") {
+    unpackStored("workspace-1-lab-04.tar.gz");
+    const fs::path record = here / "lab-04/workspace.toml";
+    writeFile(record, "format = 1\nlab = \"04-acceptor\"\ntool = \"\"\noverrides = \"" +
+                          (here / "gone").string() + "\"\n");
+    CHECK(contains(tool({"update", "lab-04"}).output, "Ask for a new handout"));
+
+    mustRun({"start", "4", "handout", "--overrides", releasedOverrides});
+    REQUIRE(runIn(here, {"HANDOUT=handout", kLabTool, "update", "lab-04"}).status == 0);
+    remove_all(here / "handout");
+    CHECK(contains(mustRun({"update", "lab-04"}), "up to date"));
+    CHECK(contains(readFile(here / "lab-04/README.md"), "| Register a channel | 40 |"));
 }
 
 TEST_CASE_FIXTURE(EditionsFixture, "a learner can stay on an edition, and still get its fixes") {

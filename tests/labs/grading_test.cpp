@@ -77,39 +77,90 @@ TEST_CASE_FIXTURE(GradingFixture,
     writeFile(here / "class/Ng, \"Bo\"/greeting.cpp", withGreeting("EDDY_TODO(\"greeting\");"));
     writeFile(here / "class/bad.zip", "not a zip");
     lab::writeZip(here / "class/Zoë.zip", {{"x\\greeting.cpp", savedOnWindows(source)}});
-    REQUIRE(grade({"class", "--csv", "grades.csv"}).status == 0);
-    Lines expected{"student,greeting,greet,total,max,problem", "'=SUM(A1),5,5,10,10,",
-                   R"("Ng, ""Bo""",0,5,5,10,)", "Zoë,5,5,10,10,",
-                   R"(bad,0,0,0,10,"bad.zip is not a zip file, or is damaged")"};
+    REQUIRE(grade({"class", "--csv", "grades.csv", "--jobs", "3"}).status == 0);
+    Lines expected{"student,greeting,greet,total,max,problem,same_as_reference",
+                   "'=SUM(A1),5,5,10,10,,greeting greet", R"("Ng, ""Bo""",0,5,5,10,,greet)",
+                   "Zoë,5,5,10,10,,greeting greet",
+                   R"(bad,0,0,0,10,"bad.zip is not a zip file, or is damaged",)"};
     CHECK(splitLines(readFile(here / "grades.csv")) == expected);
     CHECK(contains(readFile(here / "grades-reports/Zoë.txt"), "Score: 10/10"));
 
     lab::writeZip(here / "class/bad.zip", {{"greeting.cpp", source}});
     writeFile(here / "class/Zoë.zip", "spoilt, but not graded again");
     REQUIRE(grade({"class", "--csv", "grades.csv", "--only", "bad"}).status == 0);
-    expected.back() = "bad,5,5,10,10,";
+    expected.back() = "bad,5,5,10,10,,greeting greet";
     CHECK(splitLines(readFile(here / "grades.csv")) == expected);
 }
 
-TEST_CASE_FIXTURE(GradingFixture,
-                  "an instructor can add a task and a hidden test, which stay secret") {
-    const fs::path overrides = here / "overrides";
-    writeTree(currentIn(overrides), lab::readTree(EDDY_SOURCE_DIR "/tests/labs/overrides", ""));
-    REQUIRE(tool({"start", "0", "lab", "--overrides", overrides}).status == 0);
-    for (const auto& [path, text] : lab::readTree(here / "lab", "")) {
-        CAPTURE(path);
-        CHECK_FALSE((contains(text, "stranger!") || contains(text, "\"Goodbye, \" +")));
-    }
-    CHECK(contains(runIn(here / "lab", {"make", "solution"}).output, "turned solutions off"));
+TEST_CASE_FIXTURE(GradingFixture, "Canvas's bulk zip and its gradebook give a file to import") {
+    lab::writeZip(here / "own.zip", {{"greeting.cpp", withGreeting("EDDY_TODO(\"greeting\");")}});
+    lab::writeZip(here / "submissions.zip",
+                  {{"lovelaceada_LATE_11_501_lab-00-1.zip", readFile(here / "own.zip")},
+                   {"ngbo_12_502_greeting-2.cpp", source}});
+    writeFile(here / "roster.csv", "Student,ID,Lab 0 (7)\nAda,11,\nBo,12,\nCy,13,\n");
+    REQUIRE(grade({"submissions.zip", "--roster", "roster.csv", "--csv", "out.csv"}).status == 0);
+    CHECK(readFile(here / "out.csv") == "Student,ID,Lab 0 (7)\nAda,11,5\nBo,12,10\nCy,13,\n");
+    CHECK(splitLines(readFile(here / "out-reports/tasks.csv")) ==
+          Lines{"student,greeting,greet,total,max,problem,id,late,same_as_reference",
+                "lovelaceada,0,5,5,10,,11,late,greet", "ngbo,5,5,10,10,,12,,greeting greet"});
+}
 
+TEST_CASE_FIXTURE(GradingFixture, "the grader says when it has no sandbox, and still grades") {
+    writeFile(here / "ada/greeting.cpp", source);
+    const std::string warning = "There is no working bubblewrap here";
+    const Ran bare = runIn(here, {"BWRAP=false", kLabTool, "grade", "0", "ada", "--cache",
+                                  sharedCache(), "--edition", std::to_string(course.edition())});
+    CHECK(contains(bare.output, warning));
+    CHECK(contains(bare.output, "Score: 10/10"));
+    CHECK(contains(grade({"ada"}).output, warning) == !lab::hasSandbox());
+}
+
+/// The example's changes, with a hidden test in a suite that only `kClaim` gives to a task.
+struct HiddenTestFixture : GradingFixture {
+    static constexpr const char* kClaim =
+        "[[task]]\nid = 'greeting'\ntests = ['greeting', 'greetnig']\nvisibility = 'hidden'\n";
+
+    HiddenTestFixture() {
+        writeExampleTo(overrides);
+        const fs::path test = changes / "hidden/any_name_test.cpp";
+        writeFile(test, replaced(readFile(test), "suite(\"greeting", "suite(\"greetnig"));
+    }
+
+    std::string prepare() const {
+        return tool({"prepare", "0", "--overrides", overrides, "--cache", sharedCache()}).output;
+    }
+
+    fs::path overrides = here / "overrides";
+    fs::path changes = currentIn(overrides) / "00";
+};
+
+TEST_CASE_FIXTURE(HiddenTestFixture, "a hidden test that would never run is an error") {
+    CHECK(contains(prepare(), "'any name is greeted', in any_name_test.cpp, would never run"));
+    writeFile(changes / "hidden/more.cc", "");
+    CHECK(contains(prepare(), "more.cc would never run"));
+}
+
+TEST_CASE_FIXTURE(HiddenTestFixture, "a hidden test takes its share, and waits for the deadline") {
+    writeFile(changes / "lab.toml", readFile(changes / "lab.toml") + kClaim);
+    mustRun({"start", "0", "lab", "--overrides", overrides});
     writeFile(here / "lab" / kGreetingFile,
               withGreeting(R"(return name == "Eddy" ? "Hello, Eddy!\n" : "Hello, world!\n";)"));
-    const std::string report = grade({"lab", "--overrides", overrides}).output;
+    const std::string report = grade({"lab", "--overrides", overrides, "--json", "out"}).output;
     CAPTURE(report);
     CHECK(contains(report, "A hidden test failed: any name is greeted"));
-    CHECK_FALSE(contains(report, "stranger"));
+    CHECK_FALSE(contains(report + readFile(here / "out"), "stranger"));
+    CHECK(contains(report, "2/5    FAIL  1 of 2 tests pass"));
     CHECK(contains(report, "0/3    TODO"));
-    CHECK(contains(report, "Score: 2/10"));
+    CHECK(contains(report, "Score: 4/10"));
+
+    const auto results = nlohmann::json::parse(readFile(here / "out"));
+    Lines entries;
+    for (const auto& test : results["tests"]) {
+        entries.push_back(test["score"].dump() + "/" + test["max_score"].dump() + " " +
+                          test["visibility"].get<std::string>());
+    }
+    CHECK(entries == Lines{"2/2 hidden", "0/3 after_due_date", "2/2 visible", "0/3 visible"});
+    CHECK_FALSE(contains(results["tests"][0].dump(), "any name"));
 }
 
 }  // namespace

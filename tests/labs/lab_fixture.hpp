@@ -48,6 +48,19 @@ inline void writeTree(const fs::path& folder, const Files& files) {
     }
 }
 
+/// What a search of `folder` would read, but for other people's headers and what is compiled.
+inline std::string textUnder(const fs::path& folder) {
+    std::string text;
+    for (auto item = fs::recursive_directory_iterator{folder}; item != end(item); ++item) {
+        if (item->path().filename() == "packages" || item->path().filename() == "build") {
+            item.disable_recursion_pending();
+        } else if (item->is_regular_file()) {
+            text += readFile(*item) + "\n";
+        }
+    }
+    return text;
+}
+
 /// `text` with the first `from` replaced. Throws if there is none.
 inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
     if (!contains(text, from)) {
@@ -67,6 +80,13 @@ struct LabFixture {
         return runIn(here, arguments);
     }
 
+    /// What the tool prints. It must succeed.
+    std::string mustRun(const Lines& arguments) const {
+        const Ran ran = tool(arguments);
+        REQUIRE_MESSAGE(ran.status == 0, ran.output);
+        return ran.output;
+    }
+
     /// A lab's task files, with the reference in them.
     Files solved(int number) const {
         Files files = course.chapter(number);
@@ -78,6 +98,11 @@ struct LabFixture {
     /// Where `overrides` has its changes to the current edition.
     fs::path currentIn(const fs::path& overrides) const {
         return overrides / lab::Overrides::folderName(course.edition());
+    }
+
+    /// Puts the example in tests/labs/overrides there.
+    void writeExampleTo(const fs::path& overrides) const {
+        writeTree(currentIn(overrides), lab::readTree(EDDY_SOURCE_DIR "/tests/labs/overrides", ""));
     }
 
     /// Unpacks a workspace of tests/stored here.

@@ -16,6 +16,14 @@ struct HandInFixture : LabFixture {
         return errorFrom([&] { readZipOf(files); });
     }
 
+    void pack(const std::string& archive, const std::string& from) const {
+        REQUIRE(runIn(here / from, {"tar", "caf", here / archive, "."}).status == 0);
+    }
+
+    std::string refusalAt(const std::string& place) const {
+        return errorFrom([&] { readSubmission(lab, here / place); });
+    }
+
     lab::Lab lab = course.lab(0);
     Files clean = solved(0);
     std::string source = clean.at(kGreetingFile);
@@ -67,11 +75,90 @@ TEST_CASE_FIXTURE(HandInFixture, "a link in a hand-in is not followed") {
     CHECK(contains(errorFrom([&] { readSubmission(lab, here / "lazy"); }), "none of lab 00's"));
 }
 
-TEST_CASE_FIXTURE(HandInFixture, "the export holds only the lines that the learner wrote") {
-    writeTree(here / "class/ada", clean);
-    REQUIRE(tool({"export", "0", "class", "out"}).status == 0);
-    CHECK(readFile(here / "out/ada/greeting.cpp") ==
-          *lab::fenced(source, "greeting") + *lab::fenced(source, "greet"));
+TEST_CASE_FIXTURE(HandInFixture, "a zip's build folder and its git history do not count") {
+    CHECK(readZipOf({{"lab/greeting.cpp", source},
+                     {"lab/build/lab-tests", std::string(lab::kLargestArchive + 1, '\0')},
+                     {"lab/build/copy/greeting.cpp", "x"},
+                     {"lab/.git/greeting.cpp", "x"}}) == clean);
+}
+
+TEST_CASE_FIXTURE(HandInFixture, "a tar file reads like a zip, and is refused like one") {
+    writeFile(here / "work/Zoë's lab/greeting.cpp", savedOnWindows(source));
+    writeFile(here / "work/Zoë's lab/build/greeting.cpp", "x");
+    for (const char* name : {"work.tar", "work.tar.gz", "WORK.tgz"}) {
+        pack(name, "work");
+        CHECK(readSubmission(lab, here / name) == clean);
+    }
+    writeFile(here / "short.tar.gz", readFile(here / "work.tar.gz").substr(0, 100));
+    CHECK(contains(refusalAt("short.tar.gz"), "damaged"));
+
+    REQUIRE(runIn(here / "work", {"tar", "cPf", "../up.tar", "../work.tar"}).status == 0);
+    CHECK(contains(refusalAt("up.tar"), "outside itself"));
+
+    writeFile(here / "large/greeting.cpp", std::string(2048 * kKiB, ' '));
+    pack("large.tar.gz", "large");
+    CHECK(contains(refusalAt("large.tar.gz"), "too large"));
+
+    create_directory(here / "lazy");
+    create_symlink(here / "work/Zoë's lab/greeting.cpp", here / "lazy/greeting.cpp");
+    pack("lazy.tar", "lazy");
+    CHECK(contains(refusalAt("lazy.tar"), "none of lab 00's"));
+}
+
+/// A student's repository, and what it is worth as lab 4.
+struct RepositoryFixture : LabFixture {
+    void addCourse() const {
+        create_directory(root);
+        for (const char* part : {"chapters", "common", "tests"}) {
+            fs::copy(course.root() / part, root / part, fs::copy_options::recursive);
+        }
+    }
+
+    /// Returns the task files, which have no answers in them.
+    Files addLabs4And5() const {
+        mustRun({"start", "4", root / "lab-04"});
+        mustRun({"next", root / "lab-04"});
+        return starterOf(course.lab(4), solved(4));
+    }
+
+    void checkRefused(const fs::path& handIn, const std::string& reason) const {
+        const std::string report = mustRun({"grade", "4", handIn, "--cache", here / "cache"});
+        CHECK_MESSAGE(contains(report, "was refused: " + reason), report);
+        CHECK(contains(report, "Score: 0/100"));
+    }
+
+    fs::path root = here / "repository";
+};
+
+TEST_CASE_FIXTURE(RepositoryFixture, "of several workspaces and the course, the lab's own counts") {
+    const Files own = addLabs4And5();
+    CHECK(readSubmission(course.lab(4), root) == own);
+    addCourse();
+    CHECK(readSubmission(course.lab(4), root) == own);
+}
+
+TEST_CASE_FIXTURE(RepositoryFixture, "the course, or a later lab's starter, gets no marks") {
+    addCourse();
+    checkRefused(root, "it is a copy of the course's files");
+    lab::writeZip(here / "clone.zip", lab::readTree(root, "eddy-main/"));
+    checkRefused(here / "clone.zip", "it is a copy of the course's files");
+
+    mustRun({"start", "5", root / "lab-05"});
+    checkRefused(root / "lab-05", "it is another lab's workspace");
+    checkRefused(root, "it is another lab's workspace");
+}
+
+TEST_CASE_FIXTURE(HandInFixture, "the export has whole files, the base code and the reference") {
+    const std::string own = "int helper();\n" + lab::withFenced(source, "greeting", "mine");
+    writeFile(here / "class/ada/src/greeting.cpp", own);
+    writeFile(here / "class/bad.zip", "not a zip");
+    CHECK(contains(
+        mustRun({"export", "0", "class", "out", "--edition", std::to_string(course.edition())}),
+        "Left out bad: bad.zip is not"));
+    CHECK(lab::readTree(here / "out", "") ==
+          Files{{"ada/greeting.cpp", own},
+                {"_base/greeting.cpp", starterOf(lab, clean).at(kGreetingFile)},
+                {"_reference/greeting.cpp", source}});
 }
 
 }  // namespace

@@ -54,9 +54,19 @@ TEST_CASE_FIXTURE(WorkspaceFixture, "a learner goes from the starter to the hand
     const std::string submitted = make({"submit"}).output;
     CHECK(contains(submitted, "added:\n  chapters/00-set-up/tests/greeting_test.cpp\nHand in"));
     CHECK(readSubmission(course.lab(0), root / "lab-00.zip") == solved(0));
+    const auto isRecord = [](const fs::path& path) { return path == lab::EditionRecord::kFile; };
     const lab::Found record{
         {lab::EditionRecord::kFile, lab::EditionRecord{course.edition(), 0}.text()}};
-    CHECK(lab::findFiles({lab::EditionRecord::kFile}, root / "lab-00.zip") == record);
+    CHECK(lab::readContents(root / "lab-00.zip", isRecord).files == record);
+}
+
+TEST_CASE_FIXTURE(WorkspaceFixture, "the course's CH= is harmless, unless it names another lab") {
+    start(0);
+    for (const char* own : {"CH=0", "CH=00", "CH=00-set-up"}) {
+        CHECK(make({"hint", own}).status == 0);
+    }
+    CHECK(contains(make({"lab", "CH=0"}).output, "in this lab's workspace already"));
+    CHECK(contains(make({"run", "CH=3"}).output, "Run commands with CH=3 in the course's folder"));
 }
 
 TEST_CASE_FIXTURE(WorkspaceFixture, "start leaves a folder that is in use as it is") {
@@ -78,10 +88,12 @@ TEST_CASE_FIXTURE(WorkspaceFixture,
     const std::string file = "chapters/01-epoll-loop/src/key_table.cpp";
     const std::string reference = solved(1).at(file);
     start(1);
-    write(file, "find", "return mine;");
+    CHECK(contains(make({"next", "DIR=../idle"}).output, "You had not written table"));
+    CHECK(readFile(here / "idle" / file) == reference);
 
-    CHECK(contains(make({"next"}).output, "You had not written remove"));
-    CHECK(readFile(here / "lab-02" / file) == lab::withFenced(reference, "find", "return mine;"));
+    write(file, "table", "mine");
+    make({"next"});
+    CHECK(readFile(here / "lab-02" / file) == lab::withFenced(reference, "table", "mine"));
     CHECK(make({"next", "BASE=reference", "DIR=../plain"}).status == 0);
     CHECK(readFile(here / "plain" / file) == reference);
     CHECK(contains(make({"next", "BASE=mine"}).output, "mine not in {own,reference}"));
@@ -110,7 +122,8 @@ TEST_CASE_FIXTURE(WorkspaceFixture, "an update brings the course's changes, and 
     CHECK(readFile(root / (kGreetingFile + std::string{".new"})).starts_with("// three\n"));
 
     fs::remove(currentIn(here / "newer") / "00/files/tests/more.hpp");
-    CHECK(contains(tool({"update", root}).output, "removed  chapters/00-set-up/tests/more.hpp"));
+    CHECK(contains(tool({"update", root, "--overrides", "newer"}).output,
+                   "removed  chapters/00-set-up/tests/more.hpp"));
     CHECK(readFile(root / kGreetingFile) == withHelper);
 }
 

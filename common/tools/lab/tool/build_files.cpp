@@ -144,6 +144,8 @@ void addBuildFiles(const Lab& lab, Files& files) {
     const auto set = [&lists](const std::string& name, const std::vector<std::string>& words) {
         lists += name + " := " + joined(words, " ") + "\n";
     };
+    set("lab",
+        {std::to_string(lab.number), twoDigits(lab.number), fs::path{lab.folder}.filename()});
     set("library", sources.library);
     set("subjects", sources.subjects);
     set("harness", sources.harness);

@@ -165,11 +165,12 @@ bool Course::withholds(int number) const {
 }
 
 Files Course::earlierChapter(int number) const {
-    if (!is_directory(overridesOf(number)) || lab(number).solutions) {
+    if (!is_directory(overridesOf(number))) {
         return chapter(number);
     }
-    Files files = starterOf(lab(number), chapter(number));
-    if (withholds(number)) {
+    const Lab changed = lab(number);
+    Files files = withoutSecrets(changed, chapter(number));
+    if (changed.solutions || withholds(number)) {
         return files;
     }
     // Later labs cannot run without the course's answers. The instructor's own stay out.
@@ -182,7 +183,14 @@ Files Course::earlierChapter(int number) const {
 }
 
 Files Course::hiddenTests(int number) const {
-    return readTree(overridesOf(number) / "hidden", folderName(number) + "/hidden/");
+    Files files = readTree(overridesOf(number) / "hidden", folderName(number) + "/hidden/");
+    for (const auto& [path, text] : files) {
+        if (path.ends_with(".cc") || path.ends_with(".cxx")) {
+            throw LabError{"the hidden tests in " + fs::path{path}.filename().string() +
+                           " would never run: the file's name must end with .cpp"};
+        }
+    }
+    return files;
 }
 
 }  // namespace eddy::lab

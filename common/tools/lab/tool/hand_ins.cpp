@@ -21,6 +21,7 @@ struct Upload {
     bool isWhole() const {
         return !name.empty() && (is_directory(path) || !archiveSuffix(name).empty());
     }
+    bool isWork() const { return isWhole() || Project::isSource(name); }
     bool isLoose() const { return Project::isSource(name) || name.ends_with(".json"); }
 };
 
@@ -52,14 +53,13 @@ Upload uploadAt(const fs::path& path) {
 }
 
 /// `uploads` are one student's, oldest first. Loose files are gathered in `folder`.
-HandIn newestOf(std::vector<Upload> uploads, const fs::path& folder) {
-    const Upload last = uploads.back();
-    std::erase_if(uploads, [](const Upload& each) { return !each.isWhole() && !each.isLoose(); });
-    if (uploads.empty()) {
-        return {last.student, "",
-                last.path.filename().string() + " is neither an archive nor a source"};
+HandIn newestOf(const std::vector<Upload>& uploads, const fs::path& folder) {
+    const auto work = std::find_if(uploads.rbegin(), uploads.rend(), std::mem_fn(&Upload::isWork));
+    if (work == uploads.rend()) {
+        return {uploads.back().student, "",
+                uploads.back().path.filename().string() + " is neither an archive nor a source"};
     }
-    const Upload& newest = uploads.back();
+    const Upload& newest = *work;
     if (newest.isWhole()) {
         const auto rival = std::ranges::find_if(uploads, [&newest](const Upload& each) {
             return each.isWhole() && each.serial == newest.serial;
@@ -87,8 +87,10 @@ std::vector<Upload> uploadsIn(const fs::path& folder, const std::set<fs::path>& 
             uploads.push_back(uploadAt(item));
         }
     }
-    std::ranges::sort(uploads, {},
-                      [](const Upload& each) { return std::pair{each.serial, each.path}; });
+    // Where nothing says which is newer, an archive counts before loose files.
+    std::ranges::sort(uploads, {}, [](const Upload& each) {
+        return std::tuple{each.serial, each.isWhole(), each.path};
+    });
     return uploads;
 }
 

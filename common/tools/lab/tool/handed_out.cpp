@@ -1,5 +1,6 @@
 #include "lab/tool/handed_out.hpp"
 
+#include "lab/tool/kit.hpp"
 #include "lab/tool/starter.hpp"
 #include "lab/tool/wrong_versions.hpp"
 
@@ -10,16 +11,16 @@ namespace {
 Files publicChanges(const Course& course, int number) {
     const fs::path changes = course.overridesOf(number);
     const Lab lab = course.lab(number);
-    Lab withheld = lab;
-    std::erase_if(withheld.tasks, [&lab](const Task& task) {
-        return lab.solutions && task.kind == Task::Kind::Build;
-    });
     Files files;
     for (const auto& [path, text] :
-         starterOf(withheld, readTree(changes / "files", lab.folder + "/"))) {
-        const bool isFaults = path.ends_with("/faults.toml");
+         withoutSecrets(lab, readTree(changes / "files", lab.folder + "/"))) {
         const std::string name = "files" + path.substr(lab.folder.size());
-        files[isFaults ? name + kSealedSuffix : name] = isFaults ? sealed(text) : text;
+        if (path.ends_with("/faults.toml")) {
+            files[name + kSealedSuffix] = sealed(text);
+        } else if (path.ends_with(std::string{"/faults.toml"} + kSealedSuffix) ||
+                   belongsFromOwnChapter(lab, path, text)) {
+            files[name] = text;
+        }
     }
     // Even with nothing else, the folder says that the lab has been changed.
     files["lab.toml"] =

@@ -5,6 +5,7 @@
 #include "lab/core/fences.hpp"
 #include "lab/tool/build_files.hpp"
 #include "lab/tool/handout.hpp"
+#include "lab/tool/pages.hpp"
 #include "lab/tool/wrong_versions.hpp"
 
 namespace eddy::lab {
@@ -41,21 +42,6 @@ Files commonFiles(const Course& course) {
     return files;
 }
 
-bool belongsFromOwnChapter(const Lab& lab, const std::string& path, const std::string& text) {
-    if (path.ends_with(".md") || path.ends_with(".svg")) {
-        // A lesson's parts quote the answers. In edition 1 its first page did too.
-        return lab.solutions ||
-               (lab.partialCredit && (path.ends_with("/README.md") || path.ends_with(".svg")));
-    }
-    if (path.ends_with("_test.cpp") ||
-        (contains(path, "/tests/") && path.ends_with(".cpp") && !lab.project)) {
-        return lab.taskFiles().contains(path) ||
-               std::ranges::any_of(lab.tasks,
-                                   [&text](const Task& task) { return holdsTestsOf(task, text); });
-    }
-    return !contains(path, "/faults.toml");
-}
-
 /// A lab has the earlier demos' pieces and tests' fixtures to build on. A project has the library.
 bool belongsFromEarlierChapter(const Lab& lab, const std::string& path) {
     const bool isLibrary = contains(path, "/include/") || contains(path, "/src/");
@@ -81,6 +67,21 @@ std::string solutionOf(const Task& task, const Files& files) {
 }
 
 }  // namespace
+
+bool belongsFromOwnChapter(const Lab& lab, const std::string& path, const std::string& text) {
+    if (path.ends_with(".md") || path.ends_with(".svg")) {
+        // A lesson's parts quote the answers. In edition 1 its first page did too.
+        return lab.solutions ||
+               (lab.partialCredit && (path.ends_with("/README.md") || path.ends_with(".svg")));
+    }
+    if (path.ends_with("_test.cpp") ||
+        (contains(path, "/tests/") && path.ends_with(".cpp") && !lab.project)) {
+        return lab.taskFiles().contains(path) ||
+               std::ranges::any_of(lab.tasks,
+                                   [&text](const Task& task) { return holdsTestsOf(task, text); });
+    }
+    return !contains(path, "/faults.toml");
+}
 
 Files solvedKit(const Course& course, const Lab& lab, const Files& moreTests) {
     Files files = commonFiles(course);
@@ -110,6 +111,7 @@ Files solvedKit(const Course& course, const Lab& lab, const Files& moreTests) {
         files["docs/library.md"] = readFile(course.material() / "docs/library.md");
     }
     files["README.md"] = handout(lab, files.contains(lab.folder + "/README.md"));
+    fitPagesToWorkspace(lab.number, files);
     addBuildFiles(lab, files);
     return files;
 }

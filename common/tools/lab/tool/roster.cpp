@@ -54,6 +54,7 @@ Roster::Roster(const fs::path& file, const Lab& lab, const std::string& column, 
         row.resize(std::max(row.size(), rows_[0].size()));  // a spreadsheet may drop empty cells
     }
     idColumn_ = *find(isMoodle_ ? "Identifier" : "ID");
+    requirePlainIds();
     if (isMoodle_) {
         markColumn_ = *find("Grade");
     } else {
@@ -68,6 +69,16 @@ std::optional<std::size_t> Roster::find(std::string_view heading) const {
         }
     }
     return std::nullopt;
+}
+
+/// The last digits of "1,011" or "1.2E+11" would be another student's ID.
+void Roster::requirePlainIds() const {
+    for (std::size_t i = 1; i < rows_.size(); ++i) {
+        if (const std::string& cell = rows_[i][idColumn_]; matches(cell, R"(\d\D+\d)")) {
+            throw LabError{file_ + ": row " + std::to_string(i + 1) + " has the ID '" + cell +
+                           "', which a spreadsheet may have changed. Export the roster again"};
+        }
+    }
 }
 
 void Roster::findCanvasColumn(const Lab& lab, const std::string& column, std::ostream& notes) {

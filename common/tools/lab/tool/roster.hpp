@@ -23,6 +23,7 @@ public:
 
 private:
     std::optional<std::size_t> find(std::string_view heading) const;
+    void requirePlainIds() const;
     void findCanvasColumn(const Lab& lab, const std::string& column, std::ostream& notes);
     void addCanvasColumn(const std::string& heading, int points);
     Cells* pointsPossibleRow();

@@ -106,4 +106,11 @@ Files starterOf(const Lab& lab, Files files) {
     return files;
 }
 
+Files withoutSecrets(Lab lab, Files files) {
+    std::erase_if(lab.tasks, [&lab](const Task& task) {
+        return lab.solutions && task.kind == Task::Kind::Build;
+    });
+    return starterOf(lab, std::move(files));
+}
+
 }  // namespace eddy::lab

@@ -13,4 +13,7 @@ std::string stubFor(const Task& task, const Body& body, std::string_view referen
 /// `files` with a stub in each of the lab's fences.
 Files starterOf(const Lab& lab, Files files);
 
+/// The same, but only for the answers that `make solution` does not show.
+Files withoutSecrets(Lab lab, Files files);
+
 }  // namespace eddy::lab

@@ -5,7 +5,12 @@ MAKEFLAGS += --no-print-directory
 build = $(MAKE) -f common/tools/lab/workspace/build.mk -j $(JOBS)
 tool = tool=$${EDDY_LAB:-$$(build/coach tool)} && "$$tool"
 
-.PHONY: check hint solution run serve trace submit next update clean help coach
+.PHONY: check hint solution run serve trace submit next update clean help coach lab
+
+# The course's pages name a chapter with CH=. Here there is only one.
+ifneq ($(filter-out $(shell sed -n 's/^lab := //p' .eddy/sources.mk),$(CH)),)
+$(error This workspace has only its own lab. Run commands with CH=$(CH) in the course's folder)
+endif
 
 check: coach ## Build, and show how each task stands
 	@$(build) everything || { echo "Next: mend the first error above."; exit 1; }
@@ -44,6 +49,9 @@ clean: ## Delete what has been compiled
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+
+lab:
+	@echo "You are in this lab's workspace already. Read README.md, and run: make check"
 
 # A new workspace comes with the coach built. A clone, or a copy on another machine, builds it.
 coach:

@@ -7,6 +7,7 @@
 #   tests      the lab's tests, and its extension
 #   catchers   the tests that the learner writes
 #   demo       the demo's own sources
+# `lab` has the names that the course's CH= takes for this lab.
 # For a project it sets `project`, and `server_flags` and `server_library` for the learner's server.
 include .eddy/sources.mk
 
