@@ -58,6 +58,18 @@ TEST_CASE_FIXTURE(RosterFixture, "an ID that a spreadsheet has reformatted is no
     }
 }
 
+TEST_CASE_FIXTURE(RosterFixture, "a mark is never put on a scale that had to be guessed") {
+    const auto outOf = [](const std::string& most) {
+        return "ID,Lab 4,Student\n,\"" + most + "\",Points Possible\n11,,Ada\n";
+    };
+    CHECK(filled(outOf("10")).ends_with("\n11,7.7,Ada\n"));
+    for (const std::string most : {"1,000.00", "1,000", "#REF!"}) {
+        CHECK(contains(mistakeIn(outOf(most)), "has '" + most + "' as the maximum mark"));
+    }
+    CHECK(filled(outOf("")).ends_with("\n11,77,Ada\n"));
+    CHECK(contains(progress.str(), "gives no maximum, so the marks are out of 100"));
+}
+
 TEST_CASE_FIXTURE(RosterFixture, "a hand-in with no ID is matched by any cell that is unique") {
     marks = {{.student = {"BNG"}, .total = 100, .most = 100},
              {.student = {"A"}, .total = 50, .most = 100},

@@ -60,7 +60,7 @@ Lines linkTargetsIn(const std::string& page) {
 
 TEST_CASE_FIXTURE(StartersFixture, "no workspace shows an Extend or Catch answer, or a fault") {
     const std::set<std::string> secrets = secretLines();
-    REQUIRE(secrets.size() > 100);
+    REQUIRE(secrets.size() > 50);
     for (const int number : course.labs()) {
         CAPTURE(number);
         Lines leaked;

@@ -60,6 +60,12 @@ Roster::Roster(const fs::path& file, const Lab& lab, const std::string& column, 
     } else {
         findCanvasColumn(lab, column, notes);
     }
+    const auto isUnscaled = [this](const Cells& row) {
+        return !idIn(row).empty() && maximumFor(row).empty();
+    };
+    if (std::ranges::count_if(rows_, isUnscaled) > 0) {
+        notes << "The roster gives no maximum, so the marks are out of " << lab.points() << ".\n";
+    }
 }
 
 std::optional<std::size_t> Roster::find(std::string_view heading) const {
@@ -119,9 +125,10 @@ void Roster::addCanvasColumn(const std::string& heading, int points) {
     rows_[0][static_cast<std::size_t>(place)] = heading;
 }
 
-Cells* Roster::pointsPossibleRow() {
+const Cells* Roster::pointsPossibleRow() const {
+    const auto isLabel = [](const std::string& cell) { return isSameText(cell, kPointsPossible); };
     const auto found = std::ranges::find_if(
-        rows_, [](const Cells& row) { return isSameText(row[0], kPointsPossible); });
+        rows_, [&isLabel](const Cells& row) { return std::ranges::any_of(row, isLabel); });
     return found == rows_.end() ? nullptr : &*found;
 }
 
@@ -146,10 +153,21 @@ Cells* Roster::rowOf(const Student& student) {
     return found.size() == 1 ? found.front() : nullptr;
 }
 
-std::string Roster::markFor(const Marks& marks, const Cells& row) {
+/// What a student's mark is out of, as the roster writes it. Empty if it does not say.
+std::string Roster::maximumFor(const Cells& row) const {
     const Cells* scale = isMoodle_ ? &row : pointsPossibleRow();
     const std::optional<std::size_t> column = isMoodle_ ? find("Maximum grade") : markColumn_;
-    std::string possible = scale != nullptr && column ? (*scale)[*column] : "";
+    std::string maximum{scale != nullptr && column ? trimmed((*scale)[*column]) : ""};
+    // "1,000" is a thousand in some countries, and one in others.
+    if (!matches(maximum, R"(^(\d+(?![.,]\d{3}$)([.,]\d+)?)?$)")) {
+        throw LabError{file_ + " has '" + maximum +
+                       "' as the maximum mark; write a plain number, such as 100 or 12.5"};
+    }
+    return maximum;
+}
+
+std::string Roster::markFor(const Marks& marks, const Cells& row) const {
+    std::string possible = maximumFor(row);
     const bool hasComma = contains(possible, ",");
     std::ranges::replace(possible, ',', '.');
     double most = 0;
@@ -183,7 +201,7 @@ void Roster::fillIn(std::vector<Marks>& all, std::ostream& notes) {
 }
 
 std::string Roster::text() const {
-    const std::size_t name = find("Full name").value_or(0);
+    const std::size_t name = find(isMoodle_ ? "Full name" : "Student").value_or(0);
     std::string text = byteOrderMark_;
     for (Cells row : rows_) {
         // Both systems know a student by the ID, so a name can be kept from running as a formula.

@@ -26,10 +26,11 @@ private:
     void requirePlainIds() const;
     void findCanvasColumn(const Lab& lab, const std::string& column, std::ostream& notes);
     void addCanvasColumn(const std::string& heading, int points);
-    Cells* pointsPossibleRow();
+    const Cells* pointsPossibleRow() const;
     std::string idIn(const Cells& row) const;
     Cells* rowOf(const Student& student);
-    std::string markFor(const Marks& marks, const Cells& row);
+    std::string maximumFor(const Cells& row) const;
+    std::string markFor(const Marks& marks, const Cells& row) const;
 
     std::string file_;
     std::string byteOrderMark_;
