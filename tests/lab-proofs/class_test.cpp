@@ -39,7 +39,8 @@ std::string lettersOf(const lab::Lab& lab, const lab::Cells& row) {
     std::string letters;
     for (std::size_t i = 0; i < lab.tasks.size(); ++i) {
         const int score = std::stoi(row.at(i + 1));
-        letters += score == lab.tasks[i].points ? "F" : (score > 0 ? "P" : "0");
+        const char some = score == lab.tasks[i].points ? 'F' : 'P';
+        letters += score > 0 ? some : '0';
     }
     return letters;
 }

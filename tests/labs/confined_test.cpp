@@ -13,6 +13,7 @@ lab::Ending confine(const std::string& script, Duration time = kPatience) {
 
 TEST_CASE("a program that passes a limit is stopped, and the limit is named") {
     CHECK(confine("exec sleep 600", 1s).excess == "it was still running after 1 s");
+    CHECK(confine("exec sleep 600", -1s).excess == "the time for this task had run out");
     CHECK(confine("exec yes").excess == "it wrote more than 1 MiB");
     CHECK(confine("x=$(head -c 100000000 /dev/zero | tr '\\0' x); sleep 600; echo").excess ==
           "it used more than 64 MiB");

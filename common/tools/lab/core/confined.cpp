@@ -87,7 +87,10 @@ Ending supervise(const support::Process& process, const Confinement& limits) {
         }
         if (steady_clock::now() > deadline) {
             const std::string length = std::to_string(ceil<seconds>(limits.time).count());
-            return {.excess = "it was still running after " + length + " s", .ranOut = true};
+            return {.excess = limits.time > Duration::zero()
+                                  ? "it was still running after " + length + " s"
+                                  : "the time for this task had run out",
+                    .ranOut = true};
         }
         // A limit on address space will not do, since the address sanitizer reserves terabytes.
         if (descendantsMemory() > limits.memory * kMebibyte) {

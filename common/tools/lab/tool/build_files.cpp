@@ -1,6 +1,7 @@
 #include "lab/tool/build_files.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "lab/tool/wrong_versions.hpp"
 
@@ -94,8 +95,8 @@ void Sources::addOwn(const Lab& lab, const Files& kit, const std::string& path) 
     const auto tested = std::ranges::find_if(
         lab.tasks, [&](const Task& task) { return holdsTestsOf(task, kit.at(path)); });
     if (const Task* owner = ownerOf(lab, path)) {
-        (owner->kind == Task::Kind::Catch ? catchers : (folder == "lab" ? tests : library))
-            .push_back(path);
+        std::vector<std::string>& others = folder == "lab" ? tests : library;
+        (owner->kind == Task::Kind::Catch ? catchers : others).push_back(path);
     } else if (kit.contains(sealedPath(path))) {
         subjects.push_back(path);
     } else if (folder == "hidden") {

@@ -54,7 +54,7 @@ Upload uploadAt(const fs::path& path) {
 
 /// `uploads` are one student's, oldest first. Loose files are gathered in `folder`.
 HandIn newestOf(const std::vector<Upload>& uploads, const fs::path& folder) {
-    const auto work = std::find_if(uploads.rbegin(), uploads.rend(), std::mem_fn(&Upload::isWork));
+    const auto work = std::ranges::find_if(uploads.rbegin(), uploads.rend(), &Upload::isWork);
     if (work == uploads.rend()) {
         return {uploads.back().student, "",
                 uploads.back().path.filename().string() + " is neither an archive nor a source"};

@@ -79,7 +79,11 @@ std::string stubOfPart(const Task& task, const Body& body, std::string_view refe
                 missing.erase(name);
             }
         }
-        comment = line.starts_with(indent + "///") ? comment + prefixed("", line) : "";
+        if (line.starts_with(indent + "///")) {
+            comment += prefixed("", line);
+        } else {
+            comment.clear();
+        }
     }
     if (!missing.empty()) {
         throw LabError{body.place + ": the part " + body.function + " defines no " +
