@@ -46,4 +46,6 @@ if(EDDY_BUILD_TESTS)
 
     eddy_add_layer(eddy_lab00 eddy_common "${CMAKE_CURRENT_SOURCE_DIR}/00-set-up")
     eddy_add_tests(test-lab-00 "${CMAKE_CURRENT_SOURCE_DIR}/00-set-up/tests" eddy_lab00)
+
+    add_subdirectory(projects)
 endif()
