@@ -16,7 +16,9 @@ core := $(wordlist 2,7,$(chapters))
 # CH may be 3, 03 or 03-spin-rebuild.
 chapter := $(filter $(CH) $(CH)-% 0$(CH)-%,$(chapters))
 number := $(firstword $(subst -, ,$(chapter)))
-ifneq ($(CH),)
+# `make lab` takes a project's name too.
+project := $(and $(filter lab,$(MAKECMDGOALS)),$(wildcard common/tools/lab/projects/[0-9][0-9]-$(CH)))
+ifneq ($(if $(project),,$(CH)),)
 ifneq ($(words $(chapter)),1)
 $(error There is no chapter '$(CH)'. The chapters are: $(chapters))
 endif
