@@ -40,6 +40,7 @@ foreach(folder labs lab-proofs install)
     eddy_add_spanning_tests(${folder} eddy_lab_tool)
     add_dependencies(test-${folder} eddy-lab)
 endforeach()
+add_dependencies(test-lab-proofs judge-reactor judge-memcached judge-socks5 ch07-writing)
 target_compile_definitions(test-install PRIVATE EDDY_PACKAGE="${EDDY_PACKAGE}")
 
 # These take too long for `make test`, or need more packages, so each has a make target of its own.

@@ -6,6 +6,8 @@
 #include <array>
 #include <fstream>
 
+#include "kernel_queues.hpp"
+
 namespace eddy::judge {
 namespace {
 
@@ -76,9 +78,25 @@ std::size_t flood(Talk& sender) {
     return floodWith(sender, [](std::size_t sent) { return pattern(kPiece, sent); });
 }
 
-void expectPattern(Talk& receiver, std::size_t size, const std::function<void()>& beforeEach) {
+std::size_t overfill(Talk& sender, Talk& receiver) {
+    if (!bytesOnTheirWayTo(receiver.socket())) {
+        return flood(sender);
+    }
+    Server& server = sender.server();
+    server.note(sender.name() + " sends until the kernel has no room for " + receiver.name());
+    const std::size_t most = mostInFlight();
+    std::size_t sent = 0;
+    const auto isPassedOn = [&] { return bytesOnTheirWayTo(receiver.socket()) >= sent; };
+    do {
+        sent += sender.sendSome(pattern(kPiece / 4, sent));
+        server.comesTo([&] { return isPassedOn() || server.isAsleep(); }, std::chrono::seconds{1});
+    } while (sent < most && server.comesTo(isPassedOn, std::chrono::milliseconds{100}));
+    server.note("the server holds the last of those " + std::to_string(sent) + " bytes");
+    return sent;
+}
+
+void expectPattern(Talk& receiver, std::size_t size) {
     for (std::size_t received = 0; received < size; received += kPiece) {
-        beforeEach();
         receiver.expectPart(pattern(std::min(kPiece, size - received), received), received, size);
     }
 }

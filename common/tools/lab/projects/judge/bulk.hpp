@@ -22,9 +22,13 @@ std::size_t flood(Talk& sender, std::string_view unit);
 /// The same, with the bytes of `pattern`.
 std::size_t flood(Talk& sender);
 
-/// `size` bytes of `pattern` must come. `beforeEach` runs before each piece is read.
-void expectPattern(
-    Talk& receiver, std::size_t size, const std::function<void()>& beforeEach = [] {});
+/// Sends `pattern` only until the server holds a little of it, for which `receiver` has no room.
+/// The server will then still read an end of stream. After a flood it would read that only once it
+/// had sent nearly all. Returns the number of bytes sent.
+std::size_t overfill(Talk& sender, Talk& receiver);
+
+/// `size` bytes of `pattern` must come.
+void expectPattern(Talk& receiver, std::size_t size);
 
 /// `unit` must come `count` times over.
 void expectRepeats(Talk& receiver, std::string_view unit, std::size_t count);

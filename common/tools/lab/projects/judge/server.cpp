@@ -104,12 +104,6 @@ void Server::settle() const {
     comesTo([this] { return isAsleep(); }, 50ms);
 }
 
-void Server::expectSleep() const {
-    if (!comesTo([this] { return isAsleep(); })) {
-        fail("the server sleeps, since there is nothing that it can do", "it kept running");
-    }
-}
-
 bool Server::restsForAWhile() const {
     const Activity before = group_.activity();
     if (!before.asleep || process_.wait(kWatchTime)) {

@@ -41,9 +41,6 @@ public:
     /// Lets it deal with what it has been sent. One that never sleeps gets only a moment.
     void settle() const;
 
-    /// It must come to sleep, if only for a moment.
-    void expectSleep() const;
-
     /// It must come to sleep, and wake at most 50 times a second.
     void expectRest();
 

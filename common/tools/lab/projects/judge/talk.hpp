@@ -64,6 +64,7 @@ public:
     bool turnsOutClosed();
 
     bool hasEnded() const noexcept { return state_ != State::Open; }
+    const detail::Socket& socket() const noexcept { return socket_; }
     int fd() const noexcept { return socket_.fd(); }
     const std::string& name() const noexcept { return name_; }
     Server& server() const noexcept { return *server_; }

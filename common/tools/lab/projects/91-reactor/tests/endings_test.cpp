@@ -13,12 +13,13 @@ TEST_SUITE("endings") {
         server.expectDescriptorsBackTo(before);
     }
 
-    TEST_CASE("a slow client that ends its stream loses nothing, and the server sleeps meanwhile") {
+    TEST_CASE("a slow client that ends its stream loses nothing, and the server rests meanwhile") {
         Server server;
         Talk client{server};
-        const std::size_t sent = flood(client);
+        const std::size_t sent = overfill(client, client);
         client.endOutput();
-        expectPattern(client, sent, [&] { server.expectSleep(); });
+        server.expectRest();
+        expectPattern(client, sent);
         client.expectEnd();
     }
 

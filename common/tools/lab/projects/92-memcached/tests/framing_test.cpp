@@ -23,6 +23,7 @@ TEST_SUITE("framing") {
     TEST_CASE_FIXTURE(Cache, "a line may end with LF alone, and have several spaces in a row") {
         ask("set  k 0   0 2\nhi\r\n", "STORED\r\n");
         ask("get k  \n", item("k", "hi") + "END\r\n");
+        ask("set k" + std::string(980, ' ') + "0 0 2\r\nho\r\n", "STORED\r\n");
     }
 
     TEST_CASE_FIXTURE(Cache, "a value may have a million bytes, and a get 8,000") {
@@ -49,18 +50,20 @@ TEST_SUITE("framing") {
         client.send("get k k k k k k k k\r\nget absent\r\n");
         client.endOutput();
         server.settle();
-        for (int i = 0; i < 8; ++i) {
-            client.expect(item("k", value));
-        }
+        expectRepeats(client, item("k", value), 8);
         client.expect("END\r\nEND\r\n");
         client.expectEnd();
     }
 
     TEST_CASE_FIXTURE(Cache, "quit closes after the earlier replies, and nothing later is done") {
-        ask("set k 0 0 1\r\na\r\nquit\r\nset k 0 0 1\r\nb\r\n", "STORED\r\n");
+        set("k", pattern(1'000'000));
+        client.send("get k k k k k k k k\r\nquit\r\nset late 0 0 1\r\nx\r\n");
+        server.settle();
+        expectRepeats(client, item("k", pattern(1'000'000)), 8);
+        client.expect("END\r\n");
         client.expectClosed();
         Talk other{server, "the other client"};
-        judge::ask(other, "get k\r\n", item("k", "a") + "END\r\n");
+        judge::ask(other, "get late\r\n", "END\r\n");
     }
 }
 

@@ -15,7 +15,7 @@ TEST_SUITE("load") {
     TEST_CASE_FIXTURE(Cache, "no change is lost when clients change one item at once") {
         set("k", "0");
         std::string requests;
-        for (int i = 0; i < 500; ++i) {
+        for (int i = 0; i < 2000; ++i) {
             requests += "incr k 1 noreply\r\n";
         }
         std::vector<Talk> crowd = crowdOf(server, 8, expectMiss);
@@ -23,7 +23,7 @@ TEST_SUITE("load") {
             each.send(requests);
         }
         std::ranges::for_each(crowd, expectMiss);
-        expectValue("k", "4000");
+        expectValue("k", "16000");
     }
 
     TEST_CASE_FIXTURE(Cache, "a client that does not read is stopped, and holds nobody up") {

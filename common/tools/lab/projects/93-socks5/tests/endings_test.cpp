@@ -17,9 +17,10 @@ struct Endings : Proxy {
     }
 
     void expectEndAfterBacklog(Talk& sender, Talk& receiver) {
-        const std::size_t sent = flood(sender);
+        const std::size_t sent = overfill(sender, receiver);
         sender.endOutput();
-        expectPattern(receiver, sent, [&] { server.settle(); });
+        server.expectRest();
+        expectPattern(receiver, sent);
         receiver.expectEnd();
     }
 
