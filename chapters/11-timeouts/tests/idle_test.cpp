@@ -193,7 +193,9 @@ TEST_CASE("traffic does not move the timer") {
     const auto fill = [](Channel& own) {
         own.pipeline().addLast<IdleStateHandler>(IdleTimes{.reader = 1000s}).addLast<ch05::Echo>();
     };
-    const auto channel = resultOf(Bootstrap{group}.channel<NioSocketChannel>().handler(fill).connect(listener.localAddress()));
+    const auto channel =
+        resultOf(Bootstrap{group}.channel<NioSocketChannel>().handler(fill).connect(
+            listener.localAddress()));
     settle(group.next());
     clock->advance(400s);
     channel->pipeline().fireChannelRead(bytesOf("x"));

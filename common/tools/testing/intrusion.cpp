@@ -11,7 +11,7 @@ namespace eddy::testing {
 namespace {
 
 std::size_t pageSize() noexcept {
-return static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+    return static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
 }
 
 }  // namespace
@@ -19,7 +19,8 @@ return static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
 void* allocateSplit(std::size_t size, std::size_t offset) {
     const std::size_t page = pageSize();
     const std::size_t gap = (page - (offset % page)) % page;
-    return static_cast<char*>(std::aligned_alloc(page, (gap + size + page - 1) / page * page)) + gap;
+    return static_cast<char*>(std::aligned_alloc(page, (gap + size + page - 1) / page * page)) +
+           gap;
 }
 
 void freeSplit(void* memory) noexcept {

@@ -18,11 +18,14 @@ struct OnOwnPages {
 void* allocateSplit(std::size_t size, std::size_t offset);
 void freeSplit(void* memory) noexcept;
 
-/// Like OnOwnPages, but a new page starts where the object's `Base` ends. So an Intrusion can let the
-/// writes to that part go by.
+/// Like OnOwnPages, but a new page starts near the end of the object's `Base`. So an Intrusion can
+/// let the writes to that part go by.
 template <typename Base>
 struct PagedBehind {
-    static void* operator new(std::size_t size) { return allocateSplit(size, sizeof(Base)); }
+    /// The object's own members may begin in the padding at the end of `Base`.
+    static constexpr std::size_t kSplit = sizeof(Base) - alignof(Base);
+
+    static void* operator new(std::size_t size) { return allocateSplit(size, kSplit); }
     static void operator delete(void* memory) noexcept { freeSplit(memory); }
 };
 
@@ -40,7 +43,8 @@ public:
 
     template <typename Object, typename Base>
     Intrusion(Object& object, const PagedBehind<Base>& /*layout*/, std::function<void()> rival)
-        : Intrusion{reinterpret_cast<char*>(&object) + sizeof(Base), sizeof(Object) - sizeof(Base), std::move(rival)} {}
+        : Intrusion{reinterpret_cast<char*>(&object) + PagedBehind<Base>::kSplit,
+                    sizeof(Object) - PagedBehind<Base>::kSplit, std::move(rival)} {}
 
     Intrusion(const Intrusion&) = delete;
     Intrusion& operator=(const Intrusion&) = delete;

@@ -123,7 +123,8 @@ TEST_CASE_FIXTURE(FanOutFixture,
 
 TEST_CASE_FIXTURE(FanOutFixture, "a later handler may feed it again") {
     bool fed = false;
-afterRead = [&](ChannelHandlerContext& ctx) { if (!std::exchange(fed, true)) {
+    afterRead = [&](ChannelHandlerContext& ctx) {
+        if (!std::exchange(fed, true)) {
             ctx.pipeline().fireChannelRead(bytesOf("z"));
             CHECK_MESSAGE(events.count("bb") == 0,
                           "it would overtake the one that is being handled");
