@@ -85,8 +85,9 @@ void Transport::failRegistration(const Promise<void>& promise, const std::except
 }
 
 void Transport::announceActive() {
-    announcedActive_ = true;
-    owner_->onActive();
+    if (!std::exchange(announcedActive_, true)) {
+        owner_->onActive();
+    }
 }
 // lab: end registering
 

@@ -26,13 +26,15 @@ struct FakeTransport final : TransportOwner,
     void doBind(const SocketAddress& address) override { establish(address, {}); }
     void doClose(Task done) override {
         steps->add("doClose");
-        finishClosing = std::move(done);
+        closing = true;
+        whenClosed = std::move(done);
         if (!closesLater) {
             finishClosing();
         }
     }
+    void finishClosing() { std::exchange(whenClosed, {})(); }
     void updateReading() override {}
-    void resetOnClose() noexcept override { resets = !finishClosing; }
+    void resetOnClose() noexcept override { resets = !closing; }
     bool hasUnsent() const noexcept override { return unsent; }
     Writer& writer() noexcept override { return *this; }
 
@@ -60,7 +62,8 @@ struct FakeTransport final : TransportOwner,
     bool resets = false;
     bool failToRegister = false;
     bool closesLater = false;
-    Task finishClosing;
+    bool closing = false;
+    Task whenClosed;
 };
 
 struct TransportFixture : HandFixture {

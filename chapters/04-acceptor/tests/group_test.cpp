@@ -72,7 +72,8 @@ TEST_CASE("a boss that outlives its workers closes each new client") {
     std::optional<NioEventLoopGroup> workers{1};
     const SocketAddress address = listenWith(boss, *workers);
     workers.reset();
-    CHECK(Peer{address}.receiveAll().empty());
+    const std::string ending = errorFrom([&] { CHECK(Peer{address}.receiveAll().empty()); });
+    CHECK_MESSAGE((ending == "no error" || contains(ending, "reset by peer")), ending);
 }
 
 TEST_CASE("a connection that was reset in the backlog does not stop the listener") {

@@ -26,6 +26,16 @@ TEST_CASE_FIXTURE(TransportFixture, "a listener turns active only in a task afte
     CHECK(after(0s) == Lines{"onActive"});
 }
 
+TEST_CASE_FIXTURE(TransportFixture, "a listener that binds as it registers turns active once") {
+    transport->then = [this](const std::string& step) {
+        if (step == "onRegistered") {
+            transport->bind(loopback(), {});
+        }
+    };
+    transport->registerChannel(*executor);
+    CHECK(after(0s) == Lines{"doRegister", "onRegistering", "onRegistered", "onActive"});
+}
+
 TEST_CASE_FIXTURE(TransportFixture, "a failed registration closes the socket, with no events") {
     transport->failToRegister = true;
     transport->registerChannel(*executor, watched("promise"));
@@ -226,7 +236,10 @@ TEST_CASE_FIXTURE(TransportFixture, "a close resets only if it has a cause, or w
     SUBCASE("a write is unsent") {
         transport->unsent = true;
     }
-    SUBCASE("neither, until it has closed") {
+    SUBCASE("a reply is owed") {
+        ++transport->owedReplies();
+    }
+    SUBCASE("none of those, until it has closed") {
         mustReset = false;
     }
     transport->close({}, cause);

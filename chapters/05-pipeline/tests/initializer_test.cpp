@@ -28,6 +28,18 @@ TEST_CASE("an initializer that throws is logged, and its channel is closed") {
     CHECK(log.count("Boom") == 1);
 }
 
+TEST_CASE("a handler of the half that was built cannot keep its channel open") {
+    struct Lingering final : ChannelHandler {
+        void close(ChannelHandlerContext& /*ctx*/, const ChannelPromise& /*promise*/) override {}
+    };
+    const LogCapture log;
+    EmbeddedChannel channel{std::make_shared<ChannelInitializer>([](Channel& own) {
+        own.pipeline().addLast<Lingering>();
+        throw Boom{};
+    })};
+    CHECK_FALSE(channel.channel().isOpen());
+}
+
 TEST_CASE_FIXTURE(ProbeFixture,
                   "an initializer that is in a pipeline twice leaves each place in turn") {
     int runs = 0;

@@ -92,6 +92,38 @@ TEST_CASE_FIXTURE(ProbeFixture,
                                  "new flush", "new close"});
 }
 
+TEST_CASE_FIXTURE(ProbeFixture,
+                  "a request to read is queued too, and a queued close cannot be cancelled") {
+    ServedPlainly served{
+        [this](Channel& child) { child.pipeline().addLast(probe("A", "read close")); }};
+    events.take();
+    Hold hold{served.loop};
+    served.child->read();
+    const ChannelPromise promise = served.child->newPromise();
+    promise.setCancellable(true);
+    const ChannelFuture closed = served.child->close(promise);
+    CHECK_FALSE(closed.cancel());
+    CHECK_MESSAGE(events.take().empty(), "no callback runs on the caller's thread");
+    hold.release();
+    CHECK(outcomeOf(closed) == "success");
+    CHECK(events.take() == Lines{"A read", "A close"});
+}
+
+TEST_CASE_FIXTURE(ProbeFixture, "what a close with the void promise throws is not lost") {
+    struct Stubborn final : ChannelHandler {
+        void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
+            if (promise.isVoid()) {
+                throw Boom{};
+            }
+            ctx.close(promise);
+        }
+    };
+    EmbeddedChannel embedded{std::make_shared<Stubborn>(), lastProbe("Z", "exceptionCaught")};
+    embedded.channel().close(ChannelPromise{});
+    embedded.runPendingTasks();
+    CHECK(events.take() == Lines{"Z exceptionCaught Boom"});
+}
+
 TEST_SUITE_END();
 
 }  // namespace

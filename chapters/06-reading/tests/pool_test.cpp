@@ -107,6 +107,20 @@ TEST_CASE("a thread that ends gives its blocks back, and keeps none that it free
     CHECK(cached == 0);
 }
 
+TEST_CASE("a thread that has only freed another's buffer gives that back too") {
+    struct Witness {
+        ~Witness() { *cached = PooledByteBufAllocator::cachedBytes(); }
+        std::size_t* cached;
+    };
+    std::size_t cached = 1;
+    ByteBuf foreign = pooled(512);
+    std::thread{[&] {
+        thread_local const Witness witness{&cached};
+        foreign = {};
+    }}.join();
+    CHECK(cached == 0);
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -131,6 +131,23 @@ TEST_CASE_FIXTURE(ReadingFixture, "a pause that ends within the pass costs no sy
     served.arrive("a");
     CHECK(callCount(Call::EpollCtl) == before);
 }
+
+TEST_CASE_FIXTURE(ReadingFixture,
+                  "a request for more in channelReadComplete costs no system call") {
+    struct Asker final : ChannelHandler {
+        void channelReadComplete(ChannelHandlerContext& ctx) override { ctx.read(); }
+    };
+    set(option::kAutoRead, false);
+    served.onLoop([&] {
+        served.child->pipeline().addFirst<Asker>();
+        served.child->read();
+    });
+    const std::size_t before = callCount(Call::EpollCtl);
+    served.arrive("a");
+    CHECK(received == "a");
+    CHECK(callCount(Call::EpollCtl) == before);
+}
+
 TEST_CASE_FIXTURE(ReadingFixture,
                   "with autoRead off, 100 KB and a close wait until reading resumes") {
     set(option::kAutoRead, false);
@@ -164,6 +181,18 @@ TEST_CASE_FIXTURE(ReadingFixture, "the end of the stream closes the channel") {
 TEST_CASE_FIXTURE(ReadingFixture, "a read error gives read-complete, the exception, and a close") {
     peerDoes([](Peer& peer) { peer.reset(); });
     CHECK(events.take() == Lines{kPassEnds, "P exceptionCaught system_error", "P channelInactive"});
+}
+
+TEST_CASE_FIXTURE(ReadingFixture, "a channel was cut, though a handler closes it at the error") {
+    struct Closer final : ChannelHandler {
+        void exceptionCaught(ChannelHandlerContext& ctx,
+                             const std::exception_ptr& /*cause*/) override {
+            ctx.close();
+        }
+    };
+    served.onLoop([&] { served.child->pipeline().addFirst<Closer>(); });
+    peerDoes([](Peer& peer) { peer.reset(); });
+    CHECK(served.child->unsafe().wasCut());
 }
 
 TEST_CASE_FIXTURE(ReadingFixture, "a half-closed channel says so twice, sleeps, and can write") {
@@ -230,14 +259,29 @@ TEST_CASE_FIXTURE(ReadingFixture,
                   "after a failed write, what looks like an end is not told as one") {
     set(option::kAllowHalfClosure, true);
     useBuffersOf(4);
-    served.onLoop([&] {
-        served.peer.send("0123");
-        served.peer.shutdownOutput();
-        waitFor(descriptorOf(*served.child), POLLRDHUP);
+    const auto failAWrite = [this] {
         dynamic_cast<NioByteUnsafe&>(served.child->unsafe())
             .closeAfterLastInput(std::make_exception_ptr(Boom{}));
+    };
+    bool inThePass = false;
+    SUBCASE("it failed before the pass") {}
+    SUBCASE("it fails in the pass") {
+        inThePass = true;
+    }
+    served.onLoop([&] {
+        served.peer.send("01234567");
+        served.peer.shutdownOutput();
+        waitFor(descriptorOf(*served.child), POLLRDHUP);
+        afterRead = [&] {
+            if (std::exchange(inThePass, false)) {
+                failAWrite();
+            }
+        };
+        if (!inThePass) {
+            failAWrite();
+        }
     });
-    CHECK(events.take() == Lines{"4/4", kPassEnds, "P channelInactive"});
+    CHECK(events.take() == Lines{"4/4", "4/4", kPassEnds, "P channelInactive"});
 }
 
 TEST_SUITE_END();

@@ -12,6 +12,10 @@
 
 #include <eddy/errors.hpp>
 
+// The sanitizers have a heap of their own, of which mallinfo2 knows nothing.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();
+
 namespace eddy::support {
 namespace {
 
@@ -55,6 +59,9 @@ Duration threadCpuTime() {
 }
 
 std::size_t heapInUse() {
+    if (__sanitizer_get_current_allocated_bytes != nullptr) {
+        return __sanitizer_get_current_allocated_bytes();
+    }
     const struct mallinfo2 heap = ::mallinfo2();
     return heap.uordblks + heap.hblkhd;
 }

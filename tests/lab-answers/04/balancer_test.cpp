@@ -196,6 +196,20 @@ TEST_CASE_FIXTURE(BalancerFixture,
     CHECK(log.lines() == Lines{});
 }
 
+TEST_CASE_FIXTURE(BalancerFixture, "the balancer may go while the news of a close is on its way") {
+    arrive(1);
+    seating();
+    const auto child = runOn(boss, [this] { return door->children.at(0); });
+    runOn(boss, [this] { door->transport.close(); });
+    settle(boss);
+    runOn(boss, [&] {
+        std::thread{[&] { runOn(workers.at(0), [&child] { child->close(); }); }}.join();
+        door.reset();
+    });
+    settle(boss);
+    CHECK(log.lines() == Lines{});
+}
+
 TEST_SUITE_END();
 
 }  // namespace

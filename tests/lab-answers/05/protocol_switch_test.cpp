@@ -139,6 +139,17 @@ TEST_CASE_FIXTURE(SwitchFixture, "a client that leaves before the choice is neve
 }
 
 TEST_CASE_FIXTURE(SwitchFixture,
+                  "a channel that is closed just as the patience runs out gets no route") {
+    embedded.emplace(std::make_shared<ChannelInitializer>([this](Channel& channel) {
+        channel.eventLoop().schedule([&channel] { channel.close(); }, 5s);
+        channel.pipeline().addLast<ProtocolSwitch>(std::vector{route("a", "A"), route("", "other")},
+                                                   5s);
+    }));
+    embedded->advanceTimeBy(5s);
+    CHECK(events.take().empty());
+}
+
+TEST_CASE_FIXTURE(SwitchFixture,
                   "a handler that closes when it hears channelActive gets no bytes") {
     struct Unwelcoming final : Probe {
         using Probe::Probe;

@@ -105,8 +105,11 @@ int check(const Workspace& workspace) {
     const Lab lab = workspace.lab();
     std::vector<Verdict> verdicts;
     for (const Task& task : lab.tasks) {
+        // Stages are taken in order, so a later one's story would only push the first off the
+        // screen.
+        const bool isWanted = !lab.project || std::ranges::all_of(verdicts, &Verdict::passed);
         verdicts.push_back(judge(workspace, lab, task, verdicts));
-        if (verdicts.back().status == Status::Fail) {
+        if (isWanted && verdicts.back().status == Status::Fail) {
             std::cout << "FAIL " << task.id << "\n"
                       << prefixed("  ", trimmed(verdicts.back().story)) << "\n"
                       << std::flush;

@@ -56,10 +56,15 @@ std::string stepsOf(const LastCase& last, const fs::path& sources) {
     const std::vector<std::string> lines = splitLines(readFile(sources / last.file));
     const std::size_t failed = last.failedFile == last.file ? last.failedLine : 0;
     std::ostringstream steps;
+    // A test inside a TEST_SUITE's braces is indented, and so is its end.
+    const auto opensASuite = [](const std::string& line) {
+        return line.starts_with("TEST_SUITE(");
+    };
+    const bool isIndented = std::ranges::any_of(lines, opensASuite);
     bool inBody = false;
     for (std::size_t n = std::max<std::size_t>(last.firstLine, 1); n <= lines.size(); ++n) {
         const std::string& line = lines[n - 1];
-        if (line == "}") {
+        if (line == "}" || (isIndented && line == "    }")) {
             break;
         }
         if (inBody) {

@@ -101,7 +101,8 @@ void Sources::addOwn(const Lab& lab, const Files& kit, const std::string& path) 
         subjects.push_back(path);
     } else if (folder == "hidden") {
         tests.push_back(path);  // alone, so that its names cannot clash with ours
-    } else if (tested != lab.tasks.end() && !lab.project) {
+    } else if (tested != lab.tasks.end() && (folder == "tests" || folder == "lab") &&
+               !lab.project) {
         addToUnit(tests, "tests-" + tested->id, path);
     } else {
         addToUnit(folder == "tests" ? tests : library, unitFor(path), path);

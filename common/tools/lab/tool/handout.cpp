@@ -68,7 +68,10 @@ void writeTask(std::ostream& page, const Task& task) {
             links.push_back(linkTo(body.file));
         }
     }
+    const bool namesTests = !links.empty() && !task.tests.empty();
     page << (links.empty() ? "" : "\nWrite in " + joined(links, ", ") + ".\n")
+         << (namesTests ? "`build/lab-tests -ts=" + joined(task.tests, ",") + "` runs its tests.\n"
+                        : "")
          << (task.contract.empty() ? "" : "\n" + task.contract)
          << (task.kind == Task::Kind::Catch ? "\n" + std::string{kAboutCatching} : "");
     for (const Body& body : task.bodies) {

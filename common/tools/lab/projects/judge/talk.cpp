@@ -137,7 +137,9 @@ std::string Talk::findings(std::size_t from) const {
     const std::string_view bytes = std::string_view{input_}.substr(from);
     const std::string start = name_ + " received " + (bytes.empty() ? "" : shown(bytes));
     if (state_ == State::Open) {
-        return bytes.empty() ? start + "nothing" : start;
+        const std::string wait =
+            waitedInVain_ ? " in " + std::to_string(kLongestWait.count()) + " s" : "";
+        return start + (bytes.empty() ? "nothing" : "") + wait;
     }
     return start + (bytes.empty() ? "" : " and then ") +
            (state_ == State::Ended ? "the end of the stream" : "a reset");

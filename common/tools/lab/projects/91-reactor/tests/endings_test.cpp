@@ -13,12 +13,14 @@ TEST_SUITE("endings") {
         server.expectDescriptorsBackTo(before);
     }
 
-    TEST_CASE("a slow client that ends its stream loses nothing, and the server rests meanwhile") {
-        Server server;
+    TEST_CASE_FIXTURE(
+        OneServed,
+        "a slow client that ends its stream loses nothing, and the server rests meanwhile") {
         Talk client{server};
         const std::size_t sent = overfill(client, client);
         client.endOutput();
         server.expectRest();
+        echoName(bystander);
         expectPattern(client, sent);
         client.expectEnd();
     }
@@ -36,6 +38,7 @@ TEST_SUITE("endings") {
         const std::size_t before = server.descriptors();
         Talk client{server};
         flood(client);
+        echoName(bystander);
         client.reset();
         server.expectDescriptorsBackTo(before);
         expectNewcomerServed(server);
@@ -53,6 +56,12 @@ TEST_SUITE("endings") {
         });
         expectNewcomerServed(server);
         server.expectDescriptorsBackTo(before);
+        echoName(bystander);
+    }
+
+    TEST_CASE_FIXTURE(OneServed, "a server that is stopped and continued carries on") {
+        server.settle();
+        server.whileStopped([] {});
         echoName(bystander);
     }
 }

@@ -5,10 +5,11 @@ namespace {
 
 /// The server has no descriptor for the latecomers.
 struct AtTheLimit {
-    AtTheLimit() {
+    AtTheLimit() { reachLimit(); }
+
+    void reachLimit() {
         server.capDescriptors();
-        latecomers.reserve(20);
-        while (latecomers.size() < 20) {
+        for (int i = 0; i < 20; ++i) {
             latecomers.emplace_back(server, "latecomer " + std::to_string(latecomers.size() + 1));
         }
         server.settle();
@@ -50,6 +51,13 @@ TEST_SUITE("limit") {
             }
         }
         expectNewcomerServed(server);
+    }
+
+    TEST_CASE_FIXTURE(AtTheLimit, "the limit can be reached a second time") {
+        makeRoom();
+        expectNewcomerServed(server);
+        reachLimit();
+        server.expectRest();
     }
 }
 

@@ -3,10 +3,11 @@
 namespace eddy::judge {
 
 TEST_SUITE("slow-reader") {
-    TEST_CASE("a client that does not read is stopped, and later gets every byte") {
-        Server server;
+    TEST_CASE_FIXTURE(OneServed,
+                      "a client that does not read is stopped, and later gets every byte") {
         Talk client{server};
         const std::size_t sent = flood(client);
+        echoName(bystander);
         expectPattern(client, sent);
         echo(client, "and it goes on");
     }
@@ -21,19 +22,20 @@ TEST_SUITE("slow-reader") {
         expectPattern(second, sent);
     }
 
-    TEST_CASE("the server rests while a client does not read") {
-        Server server;
+    TEST_CASE_FIXTURE(OneServed, "the server rests while a client does not read") {
         Talk client{server};
         flood(client);
         server.expectRest();
+        echoName(bystander);
     }
 
-    TEST_CASE("a client that has caught up lets the server rest, and can be stopped again") {
-        Server server;
+    TEST_CASE_FIXTURE(
+        OneServed, "a client that has caught up lets the server rest, and can be stopped again") {
         Talk client{server};
         expectPattern(client, flood(client));
         server.expectRest();
         flood(client);
+        echoName(bystander);
     }
 }
 
