@@ -1,10 +1,9 @@
 // The answers in answers/NN.toml. Each [[wrong]] is the reference with one piece replaced. Each
 // [[right]] is a task done in another way, with a [[right.part]] for each of its fences.
 
-#include <thread>
-
 #include "lab/core/judge.hpp"
 #include "lab/core/toml_table.hpp"
+#include "lab/tool/workers.hpp"
 #include "proof_fixture.hpp"
 
 namespace eddy::testing {
@@ -16,21 +15,22 @@ lab::TomlTable answersFor(int number) {
         1);
 }
 
-/// Keeps every core busy twice over while it lives.
-std::vector<std::jthread> busyMachine() {
-    std::vector<std::jthread> threads(std::size_t{2} * std::thread::hardware_concurrency());
-    for (std::jthread& thread : threads) {
-        thread = std::jthread{[](const std::stop_token& stop) {
-            while (!stop.stop_requested()) {
-                spinFor(1ms);
-            }
-        }};
-    }
-    return threads;
-}
-
-int repeats() {
-    return std::stoi(environmentValue("REPEATS", "20"));
+/// Runs `tests` REPEATS times, and returns the story of each run, or "it passed". Ten runs go at
+/// once, so each finds the machine busy, and those that hang do so together.
+Lines storiesOf(const lab::TestBinary& binary, const std::vector<lab::TestCase>& tests) {
+    const TemporaryFolder folder;
+    const auto fileOf = [&folder](std::size_t run) { return folder.path() / std::to_string(run); };
+    Lines stories;
+    lab::inWorkers(
+        std::stoul(environmentValue("REPEATS", "20")), 10,
+        [&](std::size_t run) {
+            const lab::Outcome outcome = binary.run(tests, lab::kTestTime);
+            writeFile(fileOf(run), outcome.passed ? "it passed" : binary.story(outcome));
+        },
+        [&](std::size_t run, bool ended) {
+            stories.push_back(ended ? readFile(fileOf(run)) : "it could not be run");
+        });
+    return stories;
 }
 
 /// The one file of `task` that a wrong answer changes.
@@ -73,17 +73,17 @@ struct Built {
 void checkCaught(const lab::Grader& grader, const Files& solved, const lab::TomlTable& wrong) {
     const lab::Task& task = grader.lab().task(wrong.text("task"));
     const Built built{grader, task, withMistake(solved, task, wrong)};
-    CHECK_MESSAGE(built.ending.succeeded(), built.ending.output);
+    if (!built.ending.succeeded()) {
+        FAIL_CHECK(built.ending.output);
+        return;
+    }
     std::vector<lab::TestCase> tests = testsOf(task, grader.bench().tests());
     const auto named = std::ranges::find_if(tests, [&wrong](const lab::TestCase& test) {
         return contains(test.name, wrong.text("says"));
     });
     tests = named == tests.end() ? tests : std::vector{*named};
 
-    const std::vector<std::jthread> load = busyMachine();
-    for (int round = 0; built.ending.succeeded() && round < repeats(); ++round) {
-        const lab::Outcome outcome = built.binary.run(tests, lab::kTestTime);
-        const std::string story = outcome.passed ? "it passed" : built.binary.story(outcome);
+    for (const std::string& story : storiesOf(built.binary, tests)) {
         if (!contains(story, wrong.text("says"))) {
             FAIL_CHECK(story);
             break;
@@ -95,11 +95,12 @@ void checkPasses(const lab::Grader& grader, const Files& solved, const lab::Toml
     const lab::Task& task = grader.lab().task(right.text("task"));
     const Built built{grader, task, withParts(grader.lab(), solved, right)};
     REQUIRE_MESSAGE(built.ending.succeeded(), built.ending.output);
-    const std::vector<std::jthread> load = busyMachine();
-    for (int round = 0; round < repeats(); ++round) {
-        const lab::Outcome outcome =
-            built.binary.run(testsOf(task, grader.bench().tests()), lab::kTestTime);
-        CHECK_MESSAGE(outcome.passed, built.binary.story(outcome));
+    for (const std::string& story :
+         storiesOf(built.binary, testsOf(task, grader.bench().tests()))) {
+        if (story != "it passed") {
+            FAIL_CHECK(story);
+            break;
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "decoding.hpp"
 
 namespace eddy::testing {
@@ -73,6 +75,29 @@ TEST_CASE_FIXTURE(DecoderFixture, "a later handler that feeds the decoder again 
     CHECK(feed({"aabb"}) == Lines{"aa", "bb", "cc"});
 }
 
+TEST_CASE_FIXTURE(DecoderFixture,
+                  "a later handler that feeds it and then removes it loses no byte") {
+    afterFrame = [this](ChannelHandlerContext& ctx) {
+        if (output.size() == 1) {
+            ctx.pipeline().fireChannelRead(bytesOf("x"));
+            ctx.pipeline().remove("TwoBytes#0");
+        }
+    };
+    const Lines pieces = feed({"aabb"});
+    CHECK(std::accumulate(pieces.begin(), pieces.end(), std::string{}) == "aabbx");
+}
+
+TEST_CASE_FIXTURE(DecoderFixture,
+                  "an end of the input that is told in the middle of a step costs no frame") {
+    afterFrame = [this](ChannelHandlerContext& ctx) {
+        if (output.size() == 1) {
+            ctx.pipeline().fireUserEventTriggered(ChannelInputShutdownEvent{});
+            CHECK_MESSAGE(output.size() == 1, "steps never nest");
+        }
+    };
+    CHECK(feed({"aabbcc"}) == Lines{"aa", "bb", "cc"});
+}
+
 TEST_CASE_FIXTURE(DecoderFixture, "a close on the first of three frames repeats none of them") {
     afterFrame = [](ChannelHandlerContext& ctx) { ctx.close(); };
     CHECK(feed({"aabbcc"}) == Lines{"aa", "bb", "cc"});
@@ -86,6 +111,12 @@ TEST_CASE_FIXTURE(DecoderFixture, "with autoRead off, a read that made no frame 
     CHECK(transport.isReading());
     feed({"a"});
     CHECK_FALSE(transport.isReading());
+}
+
+TEST_CASE_FIXTURE(DecoderFixture, "with autoRead off, a frame and a half ask for nothing") {
+    channel.channel().setAutoRead(false);
+    CHECK(feed({"aab"}) == Lines{"aa"});
+    CHECK_FALSE(channel.isReading());
 }
 
 TEST_CASE("what a decoder throws after it has removed itself goes to the next handler") {
@@ -203,6 +234,15 @@ TEST_CASE_FIXTURE(ProbeFixture,
     }
     channel.finish();
     CHECK(events.take() == expected);
+}
+
+TEST_CASE("what decodeLast made before it threw is passed on too") {
+    const auto last = [](auto&, auto&, std::vector<Message>& out) {
+        out.emplace_back(bytesOf("made"));
+        throw Boom{};
+    };
+    CHECK(Decoding{std::make_shared<Scripted>([](auto&, auto&, auto&) {}, last)}.finish() ==
+          Lines{"made", "!DecoderException"});
 }
 
 TEST_CASE_FIXTURE(DecoderFixture, "a pass that brought it nothing asks for nothing") {

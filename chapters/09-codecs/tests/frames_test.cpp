@@ -53,6 +53,14 @@ TEST_CASE("a line that comes a byte at a time is searched once, and a long one i
     CHECK(decoding.feed({"\nok\n"}) == Lines{kTooLong, "ok"});
 }
 
+TEST_CASE("the search for a line's end starts where it is told to") {
+    struct Opened final : LineBasedFrameDecoder {
+        using LineBasedFrameDecoder::findDelimiter;
+        using LineBasedFrameDecoder::LineBasedFrameDecoder;
+    };
+    CHECK(Opened{8}.findDelimiter("\nabc\n", 2).position == 4);
+}
+
 TEST_CASE("the delimiter that gives the shortest frame wins") {
     Decoding decoding{std::make_shared<DelimiterBasedFrameDecoder>(8, Lines{"<>", ";"})};
     CHECK(decoding.feed({"a;b<>c<", ">"}) == Lines{"a", "b", "c"});

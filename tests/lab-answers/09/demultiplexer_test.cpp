@@ -1,6 +1,7 @@
 #include "demultiplexer.hpp"
 
 #include "decoding.hpp"
+#include "support/resources.hpp"
 
 namespace eddy::testing {
 namespace {
@@ -110,6 +111,24 @@ TEST_CASE("the bytes of a long message are dropped as they come") {
     CHECK_MESSAGE(streams.output.empty(), "a decoder that is removed passes on what it has kept");
 }
 
+TEST_CASE("a message that will never come out takes no memory") {
+    Streams streams{16 * kMiB};
+    const std::size_t before = heapInUse();
+    const auto sendMebibytes = [&streams](int count) {
+        for (int i = 0; i < count * 16; ++i) {
+            streams.feed({part(1, std::string(64 * kKiB, 'x'))});
+        }
+    };
+    sendMebibytes(12);
+    SUBCASE("it grows too long") {
+        sendMebibytes(16);
+    }
+    SUBCASE("the input turns out corrupt") {
+        streams.feed({std::string(5, '\xff')});
+    }
+    CHECK(heapInUse() < before + (6 * kMiB));
+}
+
 TEST_CASE("only so many streams may be open, and a long message keeps its own open") {
     CHECK(decoded(part(1, "a") + part(2, "") + last(3, "c") + last(1, "") + part(4, "d") +
                   part(5, "e")) == Lines{"3:c", "1:a", kCorrupt});
@@ -129,6 +148,7 @@ TEST_CASE("after corrupt input nothing is decoded, kept or reported") {
 TEST_CASE("input that ends anywhere but between messages is one error") {
     CHECK(decoded(last(1, "a") + "\x83") == Lines{"1:a", kCorrupt});
     CHECK(decoded(header(1, true, 2)) == Lines{kCorrupt});
+    CHECK(decoded(part(1, "")) == Lines{kCorrupt});
     CHECK(decoded(part(1, "") + part(2, "b")) == Lines{kCorrupt});
 }
 

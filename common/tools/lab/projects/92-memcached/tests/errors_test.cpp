@@ -19,6 +19,7 @@ TEST_SUITE("errors") {
         }
         expectError("set " + key + " 0 0 1\r\n");
         expectError("get " + key + "\r\n");
+        expectError("get k " + key + "\r\n");
         expectNo("k");
     }
 

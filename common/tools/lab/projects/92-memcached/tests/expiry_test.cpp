@@ -69,6 +69,9 @@ TEST_SUITE("expiry") {
         ask("touch k 100\r\n", "TOUCHED\r\n");
         expectValue("k", "kept", 9);
         ask("touch k -1 noreply\r\ntouch k 100\r\n", "NOT_FOUND\r\n");
+        set("k", "back to 1970");
+        ask("touch k 2592001\r\n", "TOUCHED\r\n");
+        expectNo("k");
     }
 
     TEST_CASE_FIXTURE(Expiry, "append, prepend, incr and decr keep an item's expiry") {

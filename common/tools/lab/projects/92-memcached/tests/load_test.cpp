@@ -26,6 +26,24 @@ TEST_SUITE("load") {
         expectValue("k", "16000");
     }
 
+    TEST_CASE_FIXTURE(Cache, "an item that others are storing is read whole") {
+        const std::string one(20'000, 'a');
+        const std::string other(20'000, 'b');
+        set("k", one);
+        std::vector<Talk> writers = crowdOf(server, 3, expectMiss);
+        const std::string reply = item("k", one) + "END\r\n";
+        for (int round = 0; round < 200; ++round) {
+            for (Talk& each : writers) {
+                each.send(storing("set k 0 0", round % 2 == 0 ? other : one, " noreply"));
+            }
+            client.send("get k\r\n");
+            const std::string got = client.receive(reply.size(), "the item");
+            if (got != reply && got != item("k", other) + "END\r\n") {
+                server.fail("the value is all a, or all b", "it was neither");
+            }
+        }
+    }
+
     TEST_CASE_FIXTURE(Cache, "a client that does not read is stopped, and holds nobody up") {
         const std::string key(250, 'k');
         const std::string request = "get " + key + "\r\n";
