@@ -134,6 +134,7 @@ const std::vector<Shortfall> kShortfallsOfMicrosocks{
     {"an end follows the last byte", "Expected: the target can send"},
     {"a client's reset", "Expected: the target receives a reset", false},
     {"a target's reset", "Expected: the client receives a reset", false},
+    {"after the client's end, a target's reset", "Expected: the client receives", false},
     // Each tunnel has one thread, whose writes block.
     {"a stream that is stopped", "receives \"against the stream\""},
     {"three hundred tunnels", "at most 32 threads", false},

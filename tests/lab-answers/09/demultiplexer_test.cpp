@@ -1,7 +1,6 @@
 #include "demultiplexer.hpp"
 
 #include "decoding.hpp"
-#include "support/resources.hpp"
 
 namespace eddy::testing {
 namespace {

@@ -46,7 +46,8 @@ std::size_t floodWith(Talk& sender, const std::function<std::string(std::size_t)
         if (sent > most) {
             server.fail(
                 "the server stops reading from " + sender.name() + " before it holds 16 MiB",
-                "it took " + std::to_string(sent / kMiB) + " MiB, and did not stop");
+                "it took " + std::to_string(sent / kMiB) +
+                    " MiB, counting what the kernel may hold, and did not stop");
         }
     }
     server.note("the server stops taking them, after " + std::to_string(sent) + " bytes");

@@ -77,6 +77,26 @@ TEST_SUITE("endings") {
         expectResetPassedOn(tunnel.target, tunnel.client);
     }
 
+    TEST_CASE_FIXTURE(Endings, "after the client's end, a target's reset is still a reset") {
+        Tunnel tunnel = open();
+        tunnel.client.endOutput();
+        tunnel.target.expectEnd();
+        expectResetPassedOn(tunnel.target, tunnel.client);
+    }
+
+    TEST_CASE_FIXTURE(Endings, "a client that resets during the connect leaves no tunnel behind") {
+        SlowTarget slow;
+        Talk client = greeted();
+        client.send(slow.request());
+        server.settle();
+        client.reset();
+        std::optional<Talk> target;
+        if (server.descriptors() > before) {  // or else the proxy has given up the connect
+            target = slow.admit(server);
+        }
+        server.expectDescriptorsBackTo(before);
+    }
+
     TEST_CASE_FIXTURE(Endings, "a reset by the end that did not read frees the whole tunnel") {
         Tunnel tunnel = open();
         flood(tunnel.client);

@@ -46,11 +46,14 @@ TEST_SUITE("framing") {
         const std::size_t before = warmUp();
         Talk first{server, "client 1"};
         Talk second = greeted("client 2");
+        Talk third = greeted("client 3");
         first.send(bytes({5}));
         second.send(listener.request().substr(0, 6));
+        third.send(listener.request().substr(0, 6));
         bystanders->expectBothWays();
         first.close();
         second.reset();
+        third.close();
         server.expectDescriptorsBackTo(before);
         open().expectBothWays();
     }

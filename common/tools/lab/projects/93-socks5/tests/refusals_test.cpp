@@ -26,6 +26,7 @@ TEST_SUITE("refusals") {
     TEST_CASE_FIXTURE(Refusals, "a command other than CONNECT gets 07") {
         expectRefusal(request(ipv4Loopback(), listener.port(), 2), 7);
         expectRefusal(request(ipv4Loopback(), listener.port(), 3), 7);
+        expectRefusal(request(bytes({3, 200}) + std::string(200, 'x'), listener.port(), 2), 7);
     }
 
     TEST_CASE_FIXTURE(Refusals, "an unknown type of host gets 08") {
