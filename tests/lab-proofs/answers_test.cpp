@@ -61,7 +61,10 @@ Files withParts(const lab::Lab& lab, const Files& solved, const lab::TomlTable& 
 struct Built {
     Built(const lab::Grader& grader, const lab::Task& task, const Files& files)
         : ending{grader.bench().build(task, files, folder.path(), 10min)},
-          binary{grader.bench().binaryIn(task, folder.path())} {}
+          binary{grader.bench().binaryIn(task, folder.path())} {
+        // Under root, each worker runs it as a different user.
+        permissions(folder.path(), fs::perms::others_exec, fs::perm_options::add);
+    }
 
     TemporaryFolder folder;
     lab::Ending ending;

@@ -92,6 +92,24 @@ TEST_CASE_FIXTURE(BufferFixture, "a listener that closes does not fail a write t
                   "the kernel has had the second write too");
 }
 
+TEST_CASE_FIXTURE(BufferFixture,
+                  "a handler that closes as the channel turns writable upsets no order") {
+    struct Closer final : ChannelHandler {
+        explicit Closer(Writer& writer) : closed{&writer} {}
+        void channelWritabilityChanged(ChannelHandlerContext& /*ctx*/) override {
+            closed->failAll(nullptr);
+        }
+        Writer* closed;
+    };
+    buffer.write(bytesOf(pattern(100'000)), watched("large", channel.channel()));
+    add("small");
+    buffer.addFlush();
+    events.take();
+    channel.pipeline().addFirst<Closer>(buffer);
+    buffer.removeBytes(100'005);
+    CHECK(events.take() == Lines{"large success", "small success"});
+}
+
 TEST_CASE_FIXTURE(BufferFixture, "whoever waits for the flushed writes runs after the last") {
     const auto wait = [this] { buffer.whenSent([this] { events.add("all sent"); }); };
     wait();

@@ -40,6 +40,25 @@ TEST_CASE_FIXTURE(WritingFixture, "when the spins run out, a later task goes on 
     CHECK(events.take() == Lines{"flush returned", "last success"});
 }
 
+TEST_CASE("a flush goes on later even if the loop's queue is full") {
+    NioEventLoopGroup loops{1, {.maxPendingTasks = 16}};
+    const auto greet = [](Channel& child) {
+        child.setOption(option::kWriteSpinCount, 1);
+        child.eventLoop().execute([&child] {
+            for (int i = 0; i < 2000; ++i) {
+                child.write(bytesOf("x"));
+            }
+            while (errorFrom([&child] { child.eventLoop().execute([] {}); }) == "no error") {
+            }
+            child.flush();
+        });
+    };
+    const auto server = resultOf(
+        ServerBootstrap{loops, loops}.channel<NioServerSocketChannel>().childHandler(greet).bind(
+            loopback()));
+    CHECK(Peer{server->localAddress()}.receive(2000).size() == 2000);
+}
+
 TEST_CASE_FIXTURE(WritingFixture, "a full socket makes the flush wait for room, and then sleep") {
     served.onLoop([&] {
         const FailingCalls full{Call::Send, {EAGAIN}};
@@ -156,6 +175,18 @@ TEST_CASE_FIXTURE(WritingFixture, "once a write has failed, no other is tried") 
         child.writeAndFlush(bytesOf("b"), watched("b", child));
     });
     CHECK(events.take() == Lines{"a system_error", "b system_error"});
+}
+
+TEST_CASE_FIXTURE(WritingFixture, "nothing is sent once the output has been shut down") {
+    const std::size_t before = sendCalls();
+    served.onLoop([&] {
+        child.write(bytesOf("a"), child.newPromise());
+        const ChannelPromise shutDown = child.newPromise();
+        shutDown.future().addListener([this](const auto&) { child.flush(); });
+        child.unsafe().writer().shutdownOutput(shutDown);
+    });
+    CHECK(sendCalls() == before);
+    CHECK(child.isOpen());
 }
 
 TEST_SUITE_END();

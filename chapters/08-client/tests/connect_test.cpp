@@ -92,6 +92,20 @@ TEST_CASE_FIXTURE(AttemptFixture, "whoever fails the promise ends the attempt, a
 }
 
 TEST_CASE_FIXTURE(AttemptFixture,
+                  "only the loop closes the socket, though the promise has no loop") {
+    const BlackHole hole;
+    channel->unsafe().registerChannel(*loop, {});
+    const ChannelPromise unbound{Promise<void>::unbound(), channel};
+    channel->connect(hole.address(), unbound);
+    settle(*loop);
+    Hold hold{*loop};
+    unbound.tryFailure(Boom{});
+    CHECK(channel->unsafe().fd() != -1);
+    hold.release();
+    CHECK(descriptor() == -1);
+}
+
+TEST_CASE_FIXTURE(AttemptFixture,
                   "an attempt that was given up just before its answer is not revived") {
     channel->unsafe().registerChannel(*loop, {});
     const ChannelPromise givenUp = channel->newPromise();
@@ -103,6 +117,7 @@ TEST_CASE_FIXTURE(AttemptFixture,
     });
     settle(*loop);
     CHECK_FALSE(channel->isActive());
+    CHECK(outcomeOf(attempt(target)) == "success");
 }
 
 TEST_CASE_FIXTURE(AttemptFixture, "a listener may start the next attempt, and keeps its socket") {
@@ -176,6 +191,15 @@ TEST_CASE_FIXTURE(AttemptFixture,
         promise.tryFailure(Boom{});
         advance(1s);
         CHECK_FALSE(full.accept());
+        CHECK_FALSE(std::filesystem::exists(folder.address("client").path()));
+    }
+    SUBCASE("it is given up for another") {
+        promise.tryFailure(Boom{});
+        CHECK(outcomeOf(attempt(path)) == "success");
+        const std::optional<AcceptedSocket> second = full.accept();
+        advance(1s);
+        CHECK_FALSE_MESSAGE(full.accept(), "the first attempt's timer must do nothing");
+        CHECK(channel->isActive());
     }
     resultOf(channel->close());
 }

@@ -1,3 +1,4 @@
+#include <eddy/detail/connector.hpp>
 #include <eddy/detail/resolver.hpp>
 
 #include "client_fixture.hpp"
@@ -164,10 +165,16 @@ TEST_CASE_FIXTURE(ClientFixture,
     CHECK(stateOf(connecting) == "ConnectTimeoutException");
 }
 
-TEST_CASE_FIXTURE(ClientFixture, "a time-out of zero is no limit") {
+TEST_CASE_FIXTURE(ClientFixture, "a time-out of zero is no limit, and nor is the longest") {
     const BlackHole hole;
-    const ChannelFuture connecting =
-        bootstrap.option(option::kConnectTimeout, 0s).connect(hole.address());
+    SUBCASE("zero") {
+        bootstrap.option(option::kConnectTimeout, 0s);
+    }
+    SUBCASE("the longest") {
+        bootstrap.option(option::kConnectTimeout, Duration::max());
+    }
+    clock->advance(1h);
+    const ChannelFuture connecting = bootstrap.connect(hole.address());
     advance(1000h);
     CHECK(stateOf(connecting) == "pending");
 }
@@ -186,6 +193,20 @@ TEST_CASE_FIXTURE(ClientFixture,
     }
     waitUntil("the channel was freed", [&channel] { return channel.expired(); });
     CHECK(LoopWatch{group->next()}.awaitSleep() == -1);
+}
+
+TEST_CASE_FIXTURE(ClientFixture, "a channel that has connected does not keep its connector") {
+    const std::shared_ptr<Channel> channel = newClient<NioSocketChannel>();
+    channel->unsafe().registerChannel(*loop, {});
+    const ChannelPromise connected = channel->newPromise();
+    const std::weak_ptr<Connector> connector = runOn(*loop, [&] {
+        const auto made = std::make_shared<Connector>(connected, SocketAddress{});
+        made->connectTo(target);
+        return std::weak_ptr{made};
+    });
+    resultOf(connected.future());
+    settle(*loop);
+    CHECK(connector.expired());
 }
 
 TEST_CASE_FIXTURE(ClientFixture,

@@ -129,15 +129,30 @@ TEST_CASE_FIXTURE(ConflaterFixture, "what a listener writes goes behind all that
 }
 
 TEST_CASE_FIXTURE(ConflaterFixture,
-                  "later handlers hear of writability, and cannot jump the queue") {
+                  "other handlers hear of writability, and cannot jump the queue") {
     struct Eager final : ChannelHandler {
         void channelWritabilityChanged(ChannelHandlerContext& ctx) override {
-            ctx.writeAndFlush(bytesOf("!"));
+            ctx.channel().writeAndFlush(bytesOf("!"));
+            ctx.fireChannelWritabilityChanged();
         }
     };
     publish({"a1"});
-    embedded.pipeline().addLast<Eager>();
+    SUBCASE("one that hears after it") {
+        embedded.pipeline().addLast<Eager>();
+    }
+    SUBCASE("one that hears before it") {
+        embedded.pipeline().addFirst<Eager>();
+    }
     CHECK(catchUp() == "a1!");
+}
+
+TEST_CASE_FIXTURE(ConflaterFixture, "when the last waiting write has been sent, nothing is owed") {
+    channel.write(update("a1"), channel.newPromise()).addListener([this](const auto&) {
+        channel.close();
+    });
+    CHECK(catchUp() == "a1");
+    embedded.runPendingTasks();
+    CHECK(embedded.ending() == EmbeddedChannel::Ending::EndOfStream);
 }
 
 TEST_CASE_FIXTURE(ConflaterFixture, "a close fails what waits, and the peer can tell") {

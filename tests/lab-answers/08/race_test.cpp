@@ -18,8 +18,11 @@ struct RaceFixture : HandFixture {
         }
         const auto share = std::make_shared<int>();
         dialAlive = share;
-        result = ch08::race(*executor, addresses, 250ms,
-                            [this, share](const SocketAddress& to) { return dial(to); });
+        result = ch08::race(*executor, addresses, 250ms, [this, share](const SocketAddress& to) {
+            ChannelFuture attempt = dial(to);
+            ++*share;  // it must not have been destroyed meanwhile
+            return attempt;
+        });
     }
 
     ChannelFuture dial(const SocketAddress& to) {
@@ -146,6 +149,15 @@ TEST_CASE_FIXTURE(RaceFixture, "a dial may throw, or have finished when it retur
     CHECK(wait() == Lines{"10.0.0.1", "10.0.0.2"});
     CHECK(isWinner(1));
     CHECK(wait(1h).empty());
+}
+
+TEST_CASE_FIXTURE(RaceFixture, "an attempt may win while the next is being dialled") {
+    start(three);
+    wait();
+    whenDialled = [this](const ChannelPromise& /*second*/) { attempts[0].trySuccess(); };
+    wait(250ms);
+    CHECK(isWinner(0));
+    CHECK(stateOf(attempts.at(1).future()) == "CancellationException");
 }
 
 TEST_CASE_FIXTURE(RaceFixture, "an attempt may end on another thread") {

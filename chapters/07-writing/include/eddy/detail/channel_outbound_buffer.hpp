@@ -13,8 +13,7 @@ namespace eddy::detail {
 /// The writes that the kernel has not taken yet, oldest first. It is a whole writer but for the
 /// system calls, which a subclass makes in `flush` and `shutdownOutput`.
 ///
-///     | done | flushed: may be sent | unflushed: waits for a flush |
-///            ^ first_               ^ firstUnflushed_
+///     | flushed: may be sent | unflushed: waits for a flush |
 ///
 /// Completing a promise runs listeners, which may write, flush or close in their turn.
 class ChannelOutboundBuffer : public Writer {
@@ -89,6 +88,8 @@ private:
     Entry takeFirst();
     void closeGap();
 
+    // | done | flushed | unflushed |
+    //        ^ first_  ^ firstUnflushed_
     std::vector<Entry> entries_;
     std::size_t first_ = 0;
     std::size_t firstUnflushed_ = 0;
