@@ -96,8 +96,21 @@ TEST_CASE("a request takes its memory from the channel's allocator") {
     WatchedAllocator allocator;
     EmbeddedChannel channel{std::make_shared<RequestDecoder>()};
     dynamic_cast<EmbeddedTransport&>(channel.channel().unsafe()).setAllocator(allocator);
-    channel.writeInbound(bytesOf(encode({"PING"})));
+    SUBCASE("an array") {
+        channel.writeInbound(bytesOf(encode({"PING"})));
+    }
+    SUBCASE("a line") {
+        channel.writeInbound(bytesOf("PING\n"));
+    }
     CHECK(allocator.largest > 0);
+}
+
+TEST_CASE("the words that came before an error are let go") {
+    EmbeddedChannel channel{std::make_shared<RequestDecoder>()};
+    const std::size_t before = heapInUse();
+    channel.writeInbound(bytesOf("*2\r\n$16777216\r\n" + std::string(kMaxWordBytes, 'x') + "\r\n"));
+    channel.writeInbound(bytesOf("?"));
+    CHECK(heapInUse() < before + (8 * kMiB));
 }
 
 TEST_CASE("a header that declares a huge length takes no memory until the bytes come") {

@@ -5,6 +5,7 @@
 #include "probe.hpp"
 #include "request_decoder.hpp"
 #include "session.hpp"
+#include "testing/intrusion.hpp"
 
 namespace eddy::testing {
 namespace {
@@ -99,7 +100,7 @@ TEST_CASE_FIXTURE(QueuesFixture, "the time of a wait that was answered does not 
 
 TEST_CASE_FIXTURE(QueuesFixture, "a value that meets a time-out goes to exactly one client") {
     first.channel().eventLoop().schedule([this] { producer.say("PUT q a"); }, 1s);
-    first.say("TAKE q 1000");
+    first.say("TAKE q 1000\nTAKE other 5000");
     first.advanceTimeBy(1s);
     const std::string waited = first.heard();
     const std::string both = waited + second.say("TAKE q 0");
@@ -111,6 +112,31 @@ TEST_CASE_FIXTURE(QueuesFixture, "a client that closes leaves the line") {
     first.finish();
     CHECK(queues.size() == 0);
 }
+
+TEST_CASE_FIXTURE(QueuesFixture, "a client whose handler is removed leaves the line") {
+    first.say("TAKE q 1000");
+    first.pipeline().remove("QueueCommands#0");
+    first.runPendingTasks();
+    producer.say("PUT q a");
+    CHECK(second.say("TAKE q 0") == "$1 a ");
+}
+
+#ifndef EDDY_THREAD_SANITIZER
+TEST_CASE("two loops that start one queue at the same moment lose no value") {
+    struct Paged final : OnOwnPages {
+        ch12::Queues queues;
+    };
+    const auto paged = std::make_unique<Paged>();
+    ch12::Store store{kMiB};
+    QueueClient client{paged->queues, store};
+    {
+        const Intrusion rival{*paged, [&] { QueueClient{paged->queues, store}.say("PUT q a"); }};
+        client.say("PUT q a");
+    }
+    CHECK(client.say("TAKE q 0\nTAKE q 0") == "$1 a $1 a ");
+    CHECK(paged->queues.size() == 0);
+}
+#endif
 
 TEST_CASE_FIXTURE(QueuesFixture, "a value whose client closes while it is on its way is not lost") {
     first.say("TAKE q 1000");

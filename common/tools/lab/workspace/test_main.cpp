@@ -126,5 +126,10 @@ int main(int argc, char** argv) {
     eddy::support::raiseDescriptorLimit();
     eddy::testing::installCaseGuard();
     doctest::registerReporter<LabReporter>("lab", 1, /*isReporter=*/true);
-    return doctest::Context{argc, argv}.run();
+    doctest::Context context{argc, argv};
+    if (argc == 1 && std::string_view{argv[0]}.ends_with("lab-tests")) {
+        context.addFilter("test-suite",
+                          "?*");  // a test in no suite is of our design, and not a task's
+    }
+    return context.run();
 }
