@@ -104,7 +104,8 @@ void cutDrainShort(Channel& channel) {
     if (!channel.pipeline().get<LingeringClose>()) {
         return;
     }
-    if (channel.unsafe().writer().isOutputShutdown()) {
+    if (channel.isOpen() && channel.unsafe().writer().isOutputShutdown()) {
+        channel.unsafe().markCut();  // the peer has not yet shown that it had it all
         channel.unsafe().close();
     } else {
         channel.unsafe().abort();

@@ -111,7 +111,7 @@ TEST_CASE("a drain does not count a reply that was lost in some other way") {
 }
 
 TEST_CASE_FIXTURE(OutcomeFixture,
-                  "the rest of the read that asked for the close is answered first") {
+                  "the rest of the pass that asked for the close is answered first") {
     const auto answer = [](ChannelHandlerContext& own, Message&& request) {
         closeGracefully(own.channel(), 1min);
         own.write(std::move(request));
@@ -145,6 +145,28 @@ TEST_CASE_FIXTURE(OutcomeFixture, "a peer whose stream ended long ago is not wai
     const ChannelFuture closed = closeGracefully(channel, 1min);
     embedded.runPendingTasks();
     CHECK(stateOf(closed) == "success");
+}
+
+TEST_CASE_FIXTURE(OutcomeFixture, "a second call with more time does not put the deadline off") {
+    const OwedReply reply{*ctx};
+    closeGracefully(channel, 1s);
+    closeGracefully(channel, 1min);
+    embedded.advanceTimeBy(1s);
+    CHECK_FALSE(channel.isOpen());
+}
+
+TEST_CASE("a close succeeds only once the peer's stream has ended too") {
+    Served<NioServerSocketChannel> served{[](Channel&) {}};
+    SUBCASE("it ends our stream") {}
+    SUBCASE("our stream had ended already") {
+        resultOf(served.child->shutdownOutput());
+    }
+    const ChannelFuture closed = closeGracefully(*served.child, 1h);
+    served.peer.receiveAll();
+    settle(served.loop);
+    CHECK(stateOf(closed) == "pending");
+    closeAtOnce(*served.child);
+    CHECK(outcomeOf(closed) == "ClosedChannelException");
 }
 
 TEST_CASE_FIXTURE(OutcomeFixture, "the future says why a close was not graceful") {

@@ -167,7 +167,7 @@ TEST_CASE("output that the peer is taking counts only if that is asked for") {
         Socket listener = Socket::listeningOn(loopback());
         const auto fill = [&](Channel& own) {
             own.pipeline().addLast<IdleStateHandler>(
-                IdleTimes{.writer = 1h, .observeOutput = observeOutput});
+                IdleTimes{.reader = 1h, .writer = 1h, .observeOutput = observeOutput});
             own.pipeline().addLast<Probe>(events, "P", "userEventTriggered");
         };
         const auto channel = resultOf(Bootstrap{group}
@@ -182,7 +182,8 @@ TEST_CASE("output that the peer is taking counts only if that is asked for") {
             clock->advance(40min);
             settle(group.next());
         }
-        CHECK(events.lines().size() == (observeOutput ? 0 : 1));
+        CHECK_MESSAGE(events.lines().size() == (observeOutput ? 1 : 2),
+                      "it never counts as a read");
     }
 }
 
