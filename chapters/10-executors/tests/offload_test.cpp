@@ -101,6 +101,31 @@ TEST_CASE_FIXTURE(OffloadFixture,
     CHECK(log.count("executor-0 has shut down") == 1);
 }
 
+TEST_CASE_FIXTURE(OffloadFixture, "a callback that is refused waits for the executor's last task") {
+    const LogCapture log;
+    addCounters();
+    SingleThreadEventExecutor& executor = blocking.at(0);
+    const auto isLast = Promise<void>::unbound();
+    const auto mayEnd = Promise<void>::unbound();
+    std::function<void()> stayToTheEnd = [&] {
+        if (executor.state() != SingleThreadEventExecutor::State::Shutdown) {
+            invokeLater(executor, stayToTheEnd);
+            return;
+        }
+        isLast.trySuccess();
+        waitUntil("the test let it end", [&mayEnd] { return mayEnd.future().isDone(); });
+        seenByX.add("the last task");
+    };
+    executor.execute(stayToTheEnd);
+    executor.shutdownGracefully(0s, 0s);
+    resultOf(isLast.future());
+    served.onLoop([&] { pipeline.fireChannelRead(1); });
+    mayEnd.trySuccess();
+    seenByX.await("handlerRemoved");
+    resultOf(executor.terminationFuture());
+    CHECK(seenByX.take() == Lines{"the last task", "1", "X channelInactive", "X handlerRemoved"});
+}
+
 TEST_CASE_FIXTURE(OffloadFixture,
                   "a loop whose time is up takes down a pipeline that is still busy") {
     const Hold hold{blocking.at(0)};
@@ -138,6 +163,25 @@ TEST_CASE_FIXTURE(OffloadFixture,
     events.await("executor-0");
     pipeline.remove("X");
     CHECK(outcomeOf(late) == "CancellationException");
+}
+
+TEST_CASE_FIXTURE(OffloadFixture, "a handler's timers have ended by the time of handlerRemoved") {
+    struct Timed final : ChannelHandler {
+        explicit Timed(Journal& events) : journal{&events} {}
+        void handlerAdded(ChannelHandlerContext& ctx) override {
+            timer = ctx.schedule([] {}, 1h);
+        }
+        void handlerRemoved(ChannelHandlerContext& /*ctx*/) override {
+            journal->add("timer " + stateOf(timer.value()));
+        }
+        Journal* journal;
+        std::optional<Future<void>> timer;
+    };
+    served.onLoop([&] { pipeline.addLast<Timed>(blocking, events); });
+    settle(blocking.at(0));
+    pipeline.remove("Timed#0");
+    events.await("timer");
+    CHECK(events.take() == Lines{"timer CancellationException"});
 }
 
 TEST_CASE("a channel tells apart two groups with one name, even if the first has gone") {

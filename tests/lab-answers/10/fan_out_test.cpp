@@ -150,6 +150,36 @@ TEST_CASE_FIXTURE(FanOutFixture, "a reply is owed until the last result goes on"
     CHECK(embedded.ending() == expected);
 }
 
+TEST_CASE_FIXTURE(FanOutFixture, "a message that waits is owed a reply, and a user event is not") {
+    send("abcd");
+    embedded.pipeline().fireUserEventTriggered(7);
+    for (const std::size_t index : {1U, 2U, 0U}) {
+        finish(index);
+    }
+    CHECK(owesReply(embedded.channel()));
+    finish(3);
+    CHECK_FALSE(owesReply(embedded.channel()));
+}
+
+TEST_CASE_FIXTURE(ProbeFixture, "a result is not lost when the loop's queue is full") {
+    DefaultEventExecutorGroup group{1};
+    NioEventLoopGroup loops{1, {.maxPendingTasks = 16}};
+    NioEventLoop& loop = loops.next();
+    const auto channel = std::make_shared<NioServerSocketChannel>();
+    channel->pipeline().addLast<FanOut>([](Message&& message) { return std::move(message); },
+                                        [&group]() -> EventExecutor& { return group.next(); }, 4U);
+    channel->pipeline().addLast(probe("Z", "channelRead", [](auto&, auto&&) {}));
+    channel->unsafe().registerChannel(loop);
+    runOn(loop, [&] {
+        while (errorFrom([&loop] { loop.execute([] {}); }) == "no error") {
+        }
+        channel->pipeline().fireChannelRead(1);
+        std::thread{[&group] { settle(group.next()); }}.join();
+    });
+    events.await("Z channelRead");
+    CHECK(channel->isOpen());
+}
+
 TEST_CASE_FIXTURE(FanOutFixture, "after a close no work begins, and no result goes on") {
     afterRead = [](ChannelHandlerContext& ctx) { ctx.close(); };
     send("abcd");
