@@ -61,7 +61,8 @@ struct AcceptFixture {
 
     std::vector<Peer> clients;
     std::shared_ptr<ManualClock> clock = std::make_shared<ManualClock>();
-    std::shared_ptr<NotingAcceptor> acceptor = std::make_shared<NotingAcceptor>();
+    // With make_shared, a weak_ptr would keep its memory, and so hide a use after free.
+    std::shared_ptr<NotingAcceptor> acceptor = std::make_unique<NotingAcceptor>();
     NioEventLoopGroup group{1, {.clock = clock}};
     NioEventLoop& boss = group.next();
 };

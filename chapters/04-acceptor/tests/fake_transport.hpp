@@ -79,7 +79,7 @@ struct TransportFixture : HandFixture {
         events.take();
     }
 
-    std::shared_ptr<FakeTransport> transport = std::make_shared<FakeTransport>(events);
+    std::shared_ptr<FakeTransport> transport = std::make_unique<FakeTransport>(events);
 };
 
 }  // namespace eddy::testing

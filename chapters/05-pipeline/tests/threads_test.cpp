@@ -1,16 +1,29 @@
 #include "plain_channels.hpp"
 #include "probe.hpp"
-#include "served.hpp"
 
 namespace eddy::testing {
 namespace {
 
-using ServedPlainly = Served<ch05::ServerSocketChannel>;
+/// One connection on a real loop. It has no bootstrap, so that these test the pipeline alone.
+struct OnALoop {
+    explicit OnALoop(const std::function<void(Channel&)>& fill) {
+        fill(*child);
+        runOn(loop, [this] { child->unsafe().registerChannel(loop); });
+        settle(loop);
+    }
+
+    Connection ends = Connection::open();
+    Peer& peer = ends.peer;
+    NioEventLoopGroup workers{1, {.name = "worker"}};
+    NioEventLoop& loop = workers.next();
+    std::shared_ptr<Channel> child =
+        std::make_shared<ch05::SocketChannel>(AcceptedSocket{.socket = std::move(ends.ours)});
+};
 
 TEST_SUITE_BEGIN("threads");
 
 TEST_CASE_FIXTURE(ProbeFixture, "calls from another thread hop to the loop, and keep their order") {
-    ServedPlainly served{[](Channel&) {}};
+    OnALoop served{[](Channel&) {}};
     const auto whereAmI = [this](auto&, Message&&) { events.add(threadName()); };
     served.child->pipeline().addLast(probe("A", "", whereAmI)).fireChannelRead(7);
     std::string expected;
@@ -27,9 +40,8 @@ TEST_CASE_FIXTURE(ProbeFixture, "a handle that outlives its channel and its loop
     std::optional<ContextHandle> handle;
     {
         const auto keep = [&](ChannelHandlerContext& ctx, Message&&) { handle = ctx.handle(); };
-        ServedPlainly served{
-            [&](Channel& child) { child.pipeline().addLast(probe("A", "", keep)); }};
-        served.arrive("x");
+        OnALoop served{[&](Channel& child) { child.pipeline().addLast(probe("A", "", keep)); }};
+        runOn(served.loop, [&] { served.child->pipeline().fireChannelRead(7); });
     }
     ChannelHandlerContext& ctx = **handle;
     ctx.fireChannelRead(7);
@@ -41,7 +53,7 @@ TEST_CASE_FIXTURE(ProbeFixture, "a handle that outlives its channel and its loop
 
 TEST_CASE_FIXTURE(ProbeFixture, "whatever a callback does to its channel, it ends once, in order") {
     Probe::OnRead act;
-    ServedPlainly served{[&](Channel& child) {
+    OnALoop served{[&](Channel& child) {
         const auto onRead = [&act](auto& ctx, Message&& message) { act(ctx, std::move(message)); };
         child.pipeline().addLast(probe("A", "", onRead));
         child.pipeline().addLast(probe("B", "channelInactive handlerRemoved"));
@@ -62,7 +74,6 @@ TEST_CASE_FIXTURE(ProbeFixture, "whatever a callback does to its channel, it end
         act = [&served](auto&, Message&&) { served.loop.shutdownGracefully(0s); };
     }
     served.child.reset();
-    served.accepted = decltype(served.accepted)::unbound();
     served.loop.execute([&served] { served.peer.send("go"); });
     events.await("handlerRemoved");
     CHECK(events.take() == Lines{"B channelInactive", "B handlerRemoved"});
@@ -70,7 +81,7 @@ TEST_CASE_FIXTURE(ProbeFixture, "whatever a callback does to its channel, it end
 
 TEST_CASE_FIXTURE(ProbeFixture,
                   "a queued event finds its handler when it runs, and not when it is fired") {
-    ServedPlainly served{
+    OnALoop served{
         [this](Channel& child) { child.pipeline().addLast("old", lastProbe("old", "*")); }};
     ChannelPipeline& pipeline = served.child->pipeline();
     const LogCapture log;
@@ -94,8 +105,7 @@ TEST_CASE_FIXTURE(ProbeFixture,
 
 TEST_CASE_FIXTURE(ProbeFixture,
                   "a request to read is queued too, and a queued close cannot be cancelled") {
-    ServedPlainly served{
-        [this](Channel& child) { child.pipeline().addLast(probe("A", "read close")); }};
+    OnALoop served{[this](Channel& child) { child.pipeline().addLast(probe("A", "read close")); }};
     events.take();
     Hold hold{served.loop};
     served.child->read();

@@ -34,6 +34,7 @@ struct ReadingFixture : ProbeFixture {
     }
 
     std::string received;
+    ReadPause pause;
     std::function<void()> afterRead = [] {};
     Served<ch06::ServerSocketChannel> served{[this](Channel& child) {
         child.pipeline()
@@ -93,7 +94,6 @@ TEST_CASE_FIXTURE(ReadingFixture, "a handler that turns autoRead off stops the p
 TEST_CASE_FIXTURE(ReadingFixture,
                   "a handler that pauses or closes gets no more of what has arrived") {
     useBuffersOf(4);
-    ReadPause pause;
     Lines expected{"4/4", kPassEnds};
     SUBCASE("it pauses") {
         served.onLoop([&] { afterRead = [&] { pause = served.child->pauseReading(); }; });

@@ -82,7 +82,7 @@ struct BalancerFixture {
     std::optional<NioEventLoopGroup> bosses{std::in_place, 1,
                                             EventLoopOptions{.maxPendingTasks = 16}};
     NioEventLoop& boss = bosses->next();
-    std::shared_ptr<Door> door = std::make_shared<Door>(
+    std::shared_ptr<Door> door = std::make_unique<Door>(
         Balancer::Workers{workers.at(0).shared_from_this(), workers.at(1).shared_from_this()}, 2);
 };
 

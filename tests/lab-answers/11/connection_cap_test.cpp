@@ -43,7 +43,7 @@ struct CapFixture {
         return text;
     }
 
-    std::shared_ptr<ConnectionCap> cap = std::make_shared<ConnectionCap>(3, 1min);
+    std::shared_ptr<ConnectionCap> cap = std::make_unique<ConnectionCap>(3, 1min);
     std::deque<Client> clients;
 };
 

@@ -37,6 +37,8 @@ LastCase lastCaseOf(const std::string& output) {
             words >> last.failedLine >> last.failedFile;
         } else if (line.starts_with("@@found ")) {
             last.findings += line.substr(line.find(' ') + 1) + "\n";
+        } else if (line.starts_with("Shadow bytes around")) {
+            break;  // the rest is a map of the sanitizer's own memory
         } else if (!line.empty() && !isForeignFrame(line)) {
             last.printed += line + "\n";
         }
