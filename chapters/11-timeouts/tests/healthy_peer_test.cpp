@@ -84,6 +84,7 @@ TEST_CASE("a peer that is working through a backlog of output is not timed out")
     const auto clock = std::make_shared<ManualClock>();
     NioEventLoopGroup group{1, {.clock = clock}};
     Socket listener = Socket::listeningOn(loopback());
+    listener.set(kSoRcvBuf, 65536);  // so that each part below is more than the kernels hold
     const auto fill = [](Channel& own) {
         own.pipeline().addLast<ReadTimeoutHandler>(1h).addLast<PauseWhileUnwritable>();
     };
@@ -93,9 +94,9 @@ TEST_CASE("a peer that is working through a backlog of output is not timed out")
                                       .handler(fill)
                                       .connect(listener.localAddress()));
     Peer peer = Peer::acceptFrom(listener);
-    channel->writeAndFlush(bytesOf(pattern(64 * kMiB)), channel->newPromise());
+    channel->writeAndFlush(bytesOf(pattern(4 * kMiB)), channel->newPromise());
     for (int part = 0; part < 4; ++part) {
-        peer.receive(8 * kMiB);
+        peer.receive(512 * kKiB);
         clock->advance(40min);
         settle(group.next());
     }

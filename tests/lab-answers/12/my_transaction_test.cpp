@@ -15,7 +15,9 @@ TEST_CASE_FIXTURE(MyTransactionFixture, "a failure stops nothing, and nor does a
     run({"MULTI"});
     run({"INCR", "k"});
     run({"APPEND", "k", "w"});
-    CHECK(run({"EXEC"}).ends_with(":2"));
+    const std::string reply = run({"EXEC"});
+    CHECK(reply.starts_with("*3\r\n+OK\r\n-"));
+    CHECK(reply.ends_with(":2"));
 }
 
 TEST_CASE_FIXTURE(MyTransactionFixture, "a refusal spoils it, before or after the good commands") {
