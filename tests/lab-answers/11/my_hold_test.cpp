@@ -60,7 +60,8 @@ TEST_CASE_FIXTURE(MyHoldFixture, "a close lets go of everything first") {
     embedded.setWritable(false);
     embedded.writeInbound(1);
     embedded.finish();
-    CHECK(events.take().back() == "P channelInactive");
+    CHECK(events.take() ==
+          Lines{"P channelRead int", "P channelReadComplete", "P channelInactive"});
 }
 
 TEST_CASE_FIXTURE(MyHoldFixture, "a removal lets go of everything, and a new one looks at once") {
@@ -68,6 +69,7 @@ TEST_CASE_FIXTURE(MyHoldFixture, "a removal lets go of everything, and a new one
     embedded.writeInbound(1);
     embedded.pipeline().remove("hold");
     CHECK(events.count("channelRead int") == 1);
+    embedded.runPendingTasks();
     embedded.pipeline().addFirst<HoldWhileUnwritable>();
     CHECK_FALSE(embedded.isReading());
 }
