@@ -31,7 +31,7 @@ cmake_build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)"
 build = { $(cmake_build) --target cmake_check_build_system && $(cmake_build) --parallel $(JOBS) $(1); } >&2
 
 .DELETE_ON_ERROR:
-.PHONY: all run serve trace book signatures doxygen test lab package sanitize test-browser test-redis check-lessons prove-labs \
+.PHONY: all run serve trace book signatures doxygen test lab package sanitize test-browser test-redis test-http check-lessons prove-labs \
 	test-install stress stress-one fuzz fuzz-all bench edition format clean help tools
 
 all: $(BUILD)/Makefile ## learners: Build everything, optimised, into build/
@@ -45,7 +45,10 @@ run: $(BUILD)/Makefile ## learners: Play the core chapters' demos, or one: make 
 serve: $(BUILD)/Makefile ## learners: Run a chapter's server: make serve CH=5 ARGS='--port 7000'
 	$(if $(CH),,$(error Say which chapter's server, as in: make serve CH=5))
 	@$(call build,--target ch$(chapter))
+	@$(if $(lacks_book),! { command -v mkdocs && command -v doxygen; } >/dev/null || $(MAKE) book >&2)
 	@exec "$(BUILD)/bin/ch$(chapter)" serve $(ARGS)
+# Unless it is given a folder, the web server serves the book, which is built first where it can be.
+lacks_book = $(and $(filter 13,$(number)),$(if $(filter --root --root=% --help -h,$(ARGS))$(wildcard $(BUILD)/book/index.html),,yes))
 
 trace: $(BUILD)/Makefile ## learners: Play a demo, and make a timeline of it: make trace CH=3
 	$(if $(CH),,$(error Say which chapter's demo, as in: make trace CH=3))
@@ -95,7 +98,7 @@ tsan = BUILD="$(BUILD)/tsan" CXX="$(or $(TSAN_CXX),$(CXX))" CMAKE_ARGS="$(debug)
 	TSAN_OPTIONS="suppressions=\"$(CURDIR)/tests/tsan.supp\""
 debug = $(CMAKE_ARGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DCMAKE_UNITY_BUILD=ON
 
-check-lessons: all ## contributors: Run every command in the lessons and docs; it needs nc and redis-cli
+check-lessons: all ## contributors: Run every command in the lessons and docs; it needs nc, curl and redis-cli
 	@CASE_SECONDS=1800 "$(BUILD)/tests/test-lessons" --no-skip
 
 test-browser: all book ## contributors: Lint the timeline's page, and test it and the book; it needs Node and Chromium
@@ -107,6 +110,13 @@ test-redis: $(BUILD)/Makefile ## contributors: Compare chapter 12 with Redis; it
 		micromamba create -q -y -p "$$(realpath "$(BUILD)")/conda-redis" -c conda-forge redis-server redis-py
 	@cd tests/redis && npm ci --no-audit --no-fund
 	@"$(BUILD)/tests/test-redis"
+
+test-http: $(BUILD)/Makefile ## contributors: Test chapter 13 with real clients and h11; it needs curl, wrk, python3-h11, python3-websockets and micromamba
+	@$(call build,--target ch13-http http-oracle)
+	@[ -x "$(BUILD)/conda-http/bin/curl" ] || \
+		micromamba create -q -y -p "$$(realpath "$(BUILD)")/conda-http" -c conda-forge curl h11 websockets
+	@set -e; for programs in /usr/bin "$$(realpath "$(BUILD)")/conda-http/bin"; do \
+		BUILD="$(BUILD)" PATH="$$programs:$$PATH" python3 -B -m unittest discover -s tests/http; done
 
 test-install: package ## contributors: Test the archive, find_package and FetchContent; it needs git
 	@$(call build,--target test-install)
@@ -126,12 +136,12 @@ stress-one: $(BUILD)/Makefile
 	@ROUNDS=$(ROUNDS) CASE_SECONDS=86400 "$(BUILD)/tests/test-stress"
 ROUNDS ?= 1000
 
-fuzz: ## contributors: Fuzz the decoders and the RESP parser: make fuzz RUNS=10000; it needs Clang
+fuzz: ## contributors: Fuzz the decoders, HTTP and the RESP parser: make fuzz RUNS=10000; it needs Clang
 	@$(MAKE) fuzz-all BUILD="$(BUILD)/fuzz" CXX=$(CLANG) CXXFLAGS=-fsanitize=fuzzer-no-link \
 		CMAKE_ARGS="$(CMAKE_ARGS) -DEDDY_SANITIZE=address,undefined"
 fuzz-all: $(BUILD)/Makefile
-	@$(call build,--target fuzz-decoders fuzz-resp)
-	@set -e; for name in decoders resp; do mkdir -p "$(BUILD)/$$name"; \
+	@$(call build,--target fuzz-decoders fuzz-http fuzz-resp)
+	@set -e; for name in decoders http resp; do mkdir -p "$(BUILD)/$$name"; \
 		"$(BUILD)/tests/fuzz-$$name" -seed=$(SEED) -runs=$(RUNS) -max_len=512 -timeout=30 -verbosity=0 \
 		-print_funcs=0 -print_final_stats=1 \
 		-dict=tests/fuzz/$$name.dict -artifact_prefix="$(BUILD)/" "$(BUILD)/$$name"; done
@@ -139,14 +149,14 @@ CLANG ?= clang++-16
 RUNS ?= 200000
 SEED ?= 1
 
-bench: $(BUILD)/Makefile ## contributors: Measure Eddy beside its peers, in 10 minutes: see docs/performance.md
+bench: $(BUILD)/Makefile ## contributors: Measure Eddy beside its peers, in 15 minutes: see docs/performance.md
 	@{ dpkg -s $(bench_packages) && command -v javac; } >/dev/null || { \
 		echo "The benchmark needs Debian's or Ubuntu's peers: sudo apt-get install default-jdk-headless $(bench_packages)" >&2; \
 		exit 1; }
 	@$(call build,--target bench-programs)
 	@/usr/bin/python3 -B tests/bench/bench.py "$(BUILD)" $(ARGS)
 bench_packages = libnetty-java libuv1-dev libasio-dev redis-server valgrind \
-	python3-matplotlib
+	python3-matplotlib nginx wrk curl
 
 edition: ## contributors: Freeze the labs and begin their next edition, or remake an old one: FROM=commit
 	@common/tools/lab/editions/freeze.sh "$(FROM)" "$(EDITION)"

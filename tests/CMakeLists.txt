@@ -34,6 +34,12 @@ eddy_add_spanning_tests(redis)
 target_sources(test-redis PRIVATE end-to-end/server.cpp)
 add_dependencies(test-redis ch12-capstone)
 
+add_executable(http-oracle http/oracle.cpp)
+target_link_libraries(http-oracle PRIVATE eddy::eddy)
+target_compile_options(http-oracle PRIVATE -O0)
+set_target_properties(http-oracle PROPERTIES EXCLUDE_FROM_ALL ON
+                                             RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
 eddy_add_spanning_tests(lessons)
 
 foreach(folder labs lab-proofs install)
@@ -63,7 +69,7 @@ endforeach()
 set_target_properties(test-lab-answers PROPERTIES UNITY_BUILD_MODE GROUP)
 
 add_subdirectory(programs)
-add_dependencies(test-end-to-end rpc pubsub jobs downloads pool reconnect)
+add_dependencies(test-end-to-end rpc pubsub jobs downloads pool reconnect web fetch)
 
 add_executable(widget-oracle browser/widget_oracle.cpp)
 target_link_libraries(widget-oracle PRIVATE eddy_ch09_pieces eddy_json)

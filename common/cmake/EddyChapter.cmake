@@ -24,14 +24,17 @@ function(eddy_add_tests name directory)
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
-# Gives `layer` an <eddy/eddy.hpp> that includes every public header up to its chapter.
+# Gives `layer` an <eddy/eddy.hpp> that includes every public header up to its chapter. A chapter of
+# the second part adds none, since it has a header of its own, such as <eddy/http.hpp>.
 function(eddy_add_umbrella layer below directory)
     file(GLOB own CONFIGURE_DEPENDS RELATIVE "${directory}/include" "${directory}/include/eddy/*.hpp")
     set(headers "")
     if(below)
         get_target_property(headers ${below} EDDY_PUBLIC_HEADERS)
     endif()
-    list(APPEND headers ${own})
+    if(NOT layer MATCHES "^eddy_ch1[3-9]")
+        list(APPEND headers ${own})
+    endif()
     set_target_properties(${layer} PROPERTIES EDDY_PUBLIC_HEADERS "${headers}")
 
     list(JOIN headers ">\n#include <" includes)

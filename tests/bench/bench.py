@@ -9,6 +9,7 @@ from pathlib import Path
 
 import measures
 import report
+import web_measures
 from measures import EPOLL, NETTY, Plan
 from rig import Rig
 
@@ -35,8 +36,14 @@ def store(rig: Rig, plan: Plan) -> str:
     return report.ratio_table(measures.store_cpu(rig, plan), "Redis", "µs")
 
 
+def web(rig: Rig, plan: Plan) -> str:
+    memory = {"peak MiB with 100 slow downloads": web_measures.slow_download_memory(rig)}
+    return "\n".join([report.ratio_table(web_measures.web_cpu(rig, plan), web_measures.NGINX, "µs"),
+                      report.count_table(memory)])
+
+
 PARTS: dict[str, Callable[[Rig, Plan], str]] = {
-    part.__name__: part for part in (echo, counts, micro, store)}
+    part.__name__: part for part in (echo, counts, micro, store, web)}
 
 
 def main() -> None:

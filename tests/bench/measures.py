@@ -163,7 +163,7 @@ def store_cpu(rig: Rig, plan: Plan) -> dict[str, Samples]:
 
     samples: dict[str, Samples] = defaultdict(dict)
     for _ in range(plan.rounds):
-        with serving_redis() as redis, serving(rig.capstone) as eddy:
+        with serving_redis() as redis, serving(rig.demo("ch12-capstone")) as eddy:
             for command in "SET", "GET":
                 takers = {"Redis": partial(take, redis, command),
                           EDDY: partial(take, eddy, command)}

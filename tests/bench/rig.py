@@ -13,7 +13,8 @@ Command = Sequence[str]
 
 PATIENCE = 120  # seconds, for any one program
 NETTY_JARS = [f"/usr/share/java/{name}.jar" for name in
-              ("jctools-core", "netty-common", "netty-buffer", "netty-resolver", "netty-transport")]
+              ("jctools-core", "netty-common", "netty-buffer", "netty-resolver", "netty-transport",
+               "netty-codec", "netty-codec-http", "netty-handler")]
 
 
 @dataclass(frozen=True)
@@ -79,12 +80,17 @@ def serving(command: Command) -> Iterator[Server]:
 
 
 @contextmanager
-def serving_redis() -> Iterator[Server]:
-    # Redis cannot pick its own port. A socket that is bound but does not listen reserves one.
+def reserved_port() -> Iterator[int]:
+    """For a server that cannot pick its own. A socket that is only bound holds it."""
     with socket.socket() as reserved:
         reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         reserved.bind(("127.0.0.1", 0))
-        port: int = reserved.getsockname()[1]
+        yield reserved.getsockname()[1]
+
+
+@contextmanager
+def serving_redis() -> Iterator[Server]:
+    with reserved_port() as port:
         command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
         with running(command, "0", "Ready to accept") as (pid, _):
             yield Server(pid, port)
@@ -95,13 +101,15 @@ class Rig:
 
     def __init__(self, build: Path) -> None:
         self.folder = build / "bench"
-        self.capstone = [str(build / "bin/ch12-capstone"), "serve", "--workers", "1", "--port", "0"]
         self.class_path = ":".join([str(self.folder), *NETTY_JARS])
         sources = map(str, Path(__file__).parent.rglob("*.java"))
         output_of(["javac", "-cp", self.class_path, "-d", str(self.folder), *sources], "0,1")
 
     def native(self, name: str, *arguments: str) -> Command:
         return [str(self.folder / name), *arguments]
+
+    def demo(self, name: str) -> Command:
+        return [str(self.folder.parent / "bin" / name), "serve", "--workers", "1", "--port", "0"]
 
     def java(self, name: str, *arguments: str) -> Command:
         return ["java", "-cp", self.class_path, name, *arguments]

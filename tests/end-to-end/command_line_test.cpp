@@ -11,7 +11,7 @@
 namespace eddy::testing {
 namespace {
 
-constexpr int kLastChapter = 12;
+constexpr int kLastChapter = 13;
 
 /// The flags without which a chapter cannot serve. The proxy's target is never connected to.
 Lines requiredFlags(int chapter, const Socket& target) {
@@ -77,6 +77,8 @@ TEST_CASE("a bad flag gives one line that names it") {
     checkOneLineFailure(demo(5, {"serve", "--port", "65536"}), "--port");
     checkOneLineFailure(demo(8, {"serve", "--port", "0"}), "--target");
     checkOneLineFailure(demo(8, {"serve", "--target", "nowhere"}), "HOST:PORT");
+    checkOneLineFailure(demo(13, {"serve", "--root", "/no/such"}), "/no/such: No such file");
+    checkOneLineFailure(demo(13, {"serve", "--root", ""}), "--root");
     checkOneLineFailure(demo(1, {"--trace", "/dev/null/trace"}), "/dev/null/trace");
 }
 

@@ -1,7 +1,9 @@
 // The programs in tests/programs, with real clients.
 
+#include "process/files.hpp"
 #include "served.hpp"
 #include "server.hpp"
+#include "websocket_fixture.hpp"
 
 namespace eddy::testing {
 namespace {
@@ -37,6 +39,32 @@ TEST_CASE("a subscriber that stops reading is closed, and the other misses nothi
     CHECK(endingSeenBy(stalled) == "a reset");
     server.checkMemoryUnder(24 * kMiB);
     CHECK(server.stop() == 0);
+}
+
+TEST_CASE("the web client fetches each kind of response from the web server, which then drains") {
+    Server server{program("web")};
+    const auto fetched = [&server](const std::string& uri, int status) {
+        Command command = program("fetch");
+        command.words.insert(command.words.end(),
+                             {"127.0.0.1", std::to_string(server.address().port()), uri});
+        const Process client{command};
+        CHECK_MESSAGE(client.wait(kPatience) == status, client.errors());
+        return client.output();
+    };
+    CHECK(fetched("/greet?name=Zo%C3%AB", 0) == "hello, Zoë");
+    CHECK(splitLines(fetched("/countdown", 0)).size() == 1000);
+    CHECK((fetched("/program", 0) == readFile(program("web").words[0])));
+    CHECK(fetched("/other", 1) == "not here");
+
+    Peer socket{server.address()};
+    socket.send(request("GET /echo", kUpgradeHeaders) + frame(Final + Text, "hi\n"));
+    while (!socket.receiveLine().ends_with("hi\n")) {
+    }
+    server.process().signal(SIGTERM);
+    CHECK(socket.receiveAll() == "\x88\x02" + closing(1001));
+    socket.close();
+    CHECK(server.process().wait(kPatience) == 0);
+    CHECK(server.process().errors() == "");
 }
 
 TEST_CASE("the job service finishes its replies after SIGTERM") {

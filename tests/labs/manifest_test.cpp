@@ -27,7 +27,7 @@ int pointsFor(const lab::Lab& lab, lab::Task::Kind kind) {
 
 TEST_CASE_FIXTURE(LabFixture, "each lab has all three kinds of task, and Build is at most half") {
     using Kind = lab::Task::Kind;
-    for (int number = 1; number <= 12; ++number) {
+    for (int number = 1; course.hasLab(number); ++number) {
         CAPTURE(number);
         const lab::Lab lab = course.lab(number);
         CHECK(lab.points() == 100);
@@ -42,7 +42,7 @@ TEST_CASE_FIXTURE(LabFixture, "each lab has all three kinds of task, and Build i
 }
 
 TEST_CASE_FIXTURE(LabFixture, "each lab has three to six tasks, and oral questions") {
-    for (int number = 1; number <= 12; ++number) {
+    for (int number = 1; course.hasLab(number); ++number) {
         CAPTURE(number);
         const lab::Lab lab = course.lab(number);
         CHECK((lab.tasks.size() >= 3 && lab.tasks.size() <= 6));

@@ -16,7 +16,7 @@ endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # The README's server has a fixed port, so it is only built.
-foreach(name readme_server rpc pubsub jobs downloads pool reconnect)
+foreach(name readme_server rpc pubsub jobs downloads pool reconnect web fetch)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE eddy::eddy)
     target_compile_options(${name} PRIVATE -O0)

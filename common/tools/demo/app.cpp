@@ -60,6 +60,16 @@ void addFlag(CLI::App& command, const SwitchFlag& flag) {
     command.add_flag(flag.name, *flag.value, flag.help);
 }
 
+void addFlag(CLI::App& command, const PathFlag& flag) {
+    const auto store = [flag](const std::string& text) {
+        if (text.empty()) {
+            throw CLI::ValidationError{flag.name, "the path is empty"};
+        }
+        *flag.value = text;
+    };
+    command.add_option_function<std::string>(flag.name, store, flag.help)->type_name("PATH");
+}
+
 void addFlags(CLI::App& command, const std::vector<Flag>& flags) {
     for (const Flag& flag : flags) {
         std::visit([&command](const auto& kind) { addFlag(command, kind); }, flag);

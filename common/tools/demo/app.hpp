@@ -36,7 +36,14 @@ struct EndpointFlag {
     std::string help;
 };
 
-using Flag = std::variant<NumberFlag, SwitchFlag, EndpointFlag>;
+/// A flag that names a file or a folder. The variable stays as it is if the flag is not given.
+struct PathFlag {
+    std::string name;
+    std::string* value;
+    std::string help;
+};
+
+using Flag = std::variant<NumberFlag, SwitchFlag, EndpointFlag, PathFlag>;
 
 /// One chapter's program: an experiment that plays by itself, and a server for real clients.
 struct App {

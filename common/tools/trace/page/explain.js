@@ -27,6 +27,11 @@ const CHAPTERS = [
   "Reading",
   "Writing",
   "The client",
+  "Codecs",
+  "Executors",
+  "Time-outs",
+  "A server for Redis clients",
+  "HTTP",
 ];
 
 /** @type {[string, Colour, number, string][]} */
@@ -141,6 +146,7 @@ const KIND_TABLE = [
     "A connect starts, and the loop carries on while the kernel waits for the answer.",
   ],
   ["lookUp", "life", 8, "A name is handed to another thread to be looked up."],
+  ["sendfile", "io", 13, "The kernel moves part of a file to the socket, with no copy of ours."],
 ];
 
 /** @type {Map<string, Kind>} */
@@ -159,7 +165,8 @@ function kindOf(name) {
 /* exported chapterOf */
 /** @param {Kind} kind */
 function chapterOf(kind) {
-  return kind.chapter > 0 ? `Chapter 0${kind.chapter}: ${CHAPTERS[kind.chapter - 1]}` : "";
+  const number = String(kind.chapter).padStart(2, "0");
+  return kind.chapter > 0 ? `Chapter ${number}: ${CHAPTERS[kind.chapter - 1]}` : "";
 }
 
 /** @param {number} nanos */
