@@ -62,7 +62,7 @@ TEST_CASE_FIXTURE(ProofFixture, "a class of 30 mixed hand-ins gives the right CS
         {solvedExcept(lab, [](const lab::Task& task) { return task.id != "loop"; }), "0F00"},
         {incomplete, "F0FF"},
         {counting("return false"), "F0FF"},
-        {counting("if (!ranTasks) { while (true) { std::this_thread::yield(); } }"), "F[P0]FF"},
+        {counting("while (true) { std::this_thread::yield(); }"), "F0FF"},
         {counting("if (threshold_ < kLeastThreshold) { std::abort(); }"), "FPFF"},
         {counting("while (true) { std::puts(\"here\"); }"), "F[P0]FF"},
         {counting("std::exit(0);"), "F[P0]FF"}};
