@@ -100,8 +100,7 @@ TEST_CASE_FIXTURE(WebFixture, "the web server serves no path outside its folder"
     create_symlink("../ten.txt", site / "a folder/inside");
     REQUIRE(::mkfifo((site / "pipe").c_str(), 0600) == 0);
     const Lines uris{"/../secret",
-                     "../secret",
-                     "/%2e%2e/secret",
+                     "/./../secret", "/%2e%2e/secret",
                      "/..%2fsecret",
                      "/up",
                      "/loop",
@@ -129,6 +128,9 @@ TEST_CASE_FIXTURE(WebFixture, "the web server honours a range, and a date") {
     const std::string earlier = "Sun, 06 Nov 1994 08:49:37 GMT\r\n";
     CHECK(get("/ten.txt", "If-Modified-Since: " + date).status == "304");
     CHECK(get("/ten.txt", "If-Modified-Since: " + earlier).status == "200");
+    CHECK(get("/ten.txt", "If-Unmodified-Since: " + date).status == "200");
+    CHECK(get("/ten.txt", "If-Unmodified-Since: " + earlier).status == "412");
+    CHECK(get("/ten.txt", "If-Match: \"a\"\r\n").status == "412");
     CHECK(get("/ten.txt", "If-Modified-Since: soon\r\n").status == "200");
     CHECK(get("/ten.txt", "If-None-Match: \"a\"\r\nIf-Modified-Since: " + date).status == "200");
     CHECK(get("/ten.txt", "Range: bytes=2-4\r\nIf-Range: " + date).status == "206");
@@ -149,8 +151,10 @@ TEST_CASE("the web server answers a slow request with 408, and closes an idle co
     Peer client{slow.server.address()};
     client.send("GET / HT");
     CHECK(client.receiveAll().starts_with("HTTP/1.1 408 "));
-    const WebFixture idle{{"--idle-ms", "50"}};
+    WebFixture idle{{"--idle-ms", "50"}};
     CHECK(Peer{idle.server.address()}.receiveAll() == "");
+    CHECK(idle.server.stop() == 0);
+    CHECK(idle.server.process().errors() == "");
 }
 
 TEST_CASE_FIXTURE(WebFixture, "a hundred stuck downloads of 1 GiB take little memory and no CPU") {
@@ -204,6 +208,8 @@ TEST_CASE_FIXTURE(WebFixture,
     CHECK(second.receive(6) == "\x81\x04olá");
     CHECK(speaker.receiveAll() == "\x88\x02" + closing(1000));
     CHECK(get("/chat", kUpgradeHeaders + "Origin: http://other.h\r\n").status == "403");
+    CHECK(server.stop() == 0);
+    CHECK(first.receiveAll() == "\x88\x02" + closing(1001));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include <eddy/channel_group.hpp>
 #include <eddy/close_after_flush.hpp>
 #include <eddy/simple_channel_inbound_handler.hpp>
 
@@ -119,9 +120,15 @@ std::optional<std::string> builtBook() {
 
 void serve(demo::Serving& serving, std::size_t workers, const SiteOptions& options) {
     const auto site = std::make_shared<WebSite>(options);
-    const ch07::Server server{[&site](Channel& child) { site->addTo(child); }, workers,
-                              serving.address()};
+    ChannelGroup channels;
+    const auto initChild = [&](Channel& child) {
+        channels.add(child);
+        site->addTo(child);
+    };
+    ch07::Server server{initChild, workers, serving.address()};
+    channels.add(server.listener());
     serving.runUntilStopped(server.address());
+    channels.drain(std::chrono::seconds{2}).sync();
 }
 
 }  // namespace

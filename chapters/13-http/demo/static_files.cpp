@@ -73,6 +73,15 @@ bool clientHasIt(const HttpRequest& request, std::time_t modified) {
     return since && timeIn(*since) >= modified;
 }
 
+/// A client may ask for the file only if it is still the one that it has part of.
+bool hasChangedUnderClient(const HttpRequest& request, std::time_t modified) {
+    if (const auto tags = request.headers.get("If-Match")) {
+        return tags != "*";
+    }
+    const auto since = request.headers.get("If-Unmodified-Since");
+    return since && timeIn(*since).value_or(modified) < modified;
+}
+
 /// A client that resumes a download names the version that it has, and gets all of any other.
 std::optional<ByteRange> rangeOf(const HttpRequest& request, const FileRegion& file,
                                  std::string_view version) {
@@ -86,6 +95,10 @@ void sendFile(ChannelHandlerContext& ctx, const HttpRequest& request, FileRegion
               std::time_t modified, std::string_view type) {
     const std::string version = httpDate(modified);
     HttpResponse head{.headers = {{"Last-Modified", version}, {"Cache-Control", "no-cache"}}};
+    if (hasChangedUnderClient(request, modified)) {
+        respond(ctx, {{.status = 412}});
+        return;
+    }
     if (clientHasIt(request, modified)) {
         respond(ctx, {{.status = 304, .headers = std::move(head.headers)}});
         return;

@@ -19,6 +19,18 @@ constexpr std::string_view kNoFiles =
 
 constexpr std::chrono::seconds kPatienceOfTheChat{2};
 
+/// To be idle is no fault in a web client, so it is not worth a line of the log.
+class IgnoreTimeouts final : public ChannelHandler {
+public:
+    bool isSharable() const noexcept override { return true; }
+
+    void exceptionCaught(ChannelHandlerContext& ctx, const std::exception_ptr& cause) override {
+        if (!holds<ReadTimeoutException>(cause)) {
+            ctx.fireExceptionCaught(cause);
+        }
+    }
+};
+
 /// A browser says which site's page is asking, and only our own may. Other clients say nothing.
 bool mayUpgrade(const HttpRequest& request) {
     const std::string path = QueryStringDecoder{request.uri}.path();
@@ -41,6 +53,7 @@ WebSite::WebSite(const SiteOptions& options)
 
 void WebSite::addTo(Channel& child) {
     static const auto closeAtEnd = std::make_shared<CloseAfterLastReply>();
+    static const auto ignoreTimeouts = std::make_shared<IgnoreTimeouts>();
     static const auto closeOnError = std::make_shared<ch05::CloseOnError>();
     child.pipeline()
         .addLast<ReadTimeoutHandler>(options_.idle)
@@ -49,7 +62,8 @@ void WebSite::addTo(Channel& child) {
         .addLast(upgrader_)
         .addLast(shared_from_this())
         .addLast(closeAtEnd)
-        .addLast(closeOnError);
+        .addLast(ignoreTimeouts)
+.addLast(closeOnError);
 }
 
 void WebSite::channelRead(ChannelHandlerContext& ctx, Message&& message) {

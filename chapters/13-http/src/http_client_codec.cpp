@@ -13,7 +13,7 @@ void HttpClientCodec::write(ChannelHandlerContext& ctx, Message&& message,
         ctx.write(std::move(message), promise);
         return;
     }
-    const HttpRequest* head = detail::headIn<HttpRequest, FullHttpRequest>(message);
+    const auto* head = detail::headIn<HttpRequest, FullHttpRequest>(message);
     std::string method = head != nullptr ? head->method : "";
     detail::Outgoing bytes = encoder_.encodeRequest(ctx, std::move(message));
     if (!method.empty()) {

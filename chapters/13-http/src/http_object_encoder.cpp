@@ -38,6 +38,15 @@ HttpFraming announceFraming(Outgoing& out, std::optional<std::uint64_t> length,
     return {HttpFraming::Kind::Chunked};
 }
 
+/// Writes that are still queued fail with `cause` too. A handler hears only of the first failure.
+void resetFor(Channel& channel, const std::exception_ptr& cause) {
+    if (channel.inEventLoop()) {
+        channel.unsafe().close({}, cause);
+    } else {
+        channel.abort();
+    }
+}
+
 }  // namespace
 
 template <typename Head, typename Full>
@@ -63,10 +72,11 @@ Outgoing HttpObjectEncoder::encode(ChannelHandlerContext& ctx, Message& message,
         }
     } catch (const CodecException& mistake) {
         framing_.reset();
-        if (wasInMessage) {
-            ctx.channel().abort();  // whatever came next would be read as the rest of this one
+        const auto cause = std::make_exception_ptr(EncoderException{mistake.what()});
+        if (wasInMessage) {  // whatever came next would be read as the rest of this one
+            resetFor(ctx.channel(), cause);
         }
-        throw EncoderException{mistake.what()};
+        std::rethrow_exception(cause);
     }
     return out;
 }
@@ -90,7 +100,7 @@ Outgoing HttpObjectEncoder::encodeResponse(ChannelHandlerContext& ctx, Message&&
 
 void HttpObjectEncoder::beginRequest(Outgoing& out, const HttpRequest& head, Length length) {
     if (!isToken(head.method) || !isRequestTarget(head.uri)) {
-        throw EncoderException{"a method must be a token, and a uri printable ASCII with no space"};
+        throw EncoderException{"a method must be a token, and a uri such as /a%20b"};
     }
     if (head.version == HttpVersion::Http11 && head.headers.count("Host") != 1) {
         throw EncoderException{"a request of HTTP/1.1 needs one Host header"};

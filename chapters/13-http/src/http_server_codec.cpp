@@ -100,7 +100,7 @@ void HttpServerCodec::write(ChannelHandlerContext& ctx, Message&& message,
         ctx.write(std::move(message), promise);
         return;
     }
-    HttpResponse* head = detail::headIn<HttpResponse, FullHttpResponse>(message);
+    auto* head = detail::headIn<HttpResponse, FullHttpResponse>(message);
     const bool isFinal = head != nullptr && !detail::isInterim(head->status);
     const Sequel sequel = head != nullptr ? settleTerms(ctx, *head, message.is<FullHttpResponse>())
                                           : exchange_.sequel;
@@ -144,8 +144,12 @@ HttpServerCodec::Sequel HttpServerCodec::settleTerms(ChannelHandlerContext& ctx,
         head.version = HttpVersion::Http10;
         head.headers.remove("Transfer-Encoding");
     }
+    const bool hasLength = isWhole || head.headers.contains("Content-Length");
+    if (!hasLength && exchange_.method == "HEAD") {
+        closeGracefully(ctx.channel(), closeTimeout_);
+    }
     const bool endsByClosing =
-        head.version == HttpVersion::Http10 && !isWhole && !head.headers.contains("Content-Length");
+        !hasLength && (head.version == HttpVersion::Http10 || exchange_.method == "HEAD");
     // A client that was never told to continue may send its body or not, and we could not tell.
     if (exchange_.sequel == Sequel::Close || endsByClosing || exchange_.awaitsContinue ||
         head.headers.containsValue("Connection", "close")) {

@@ -57,7 +57,7 @@ bool isFieldValue(std::string_view text) noexcept {
 }
 
 bool isRequestTarget(std::string_view text) noexcept {
-    return !text.empty() &&
+    return (text.starts_with('/') || text == "*" || text.find(':') != std::string_view::npos) &&
            std::ranges::all_of(text, [](unsigned char c) { return c > ' ' && c <= '~'; });
 }
 

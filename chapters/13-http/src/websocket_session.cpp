@@ -74,6 +74,9 @@ void WebSocketSession::exceptionCaught(ChannelHandlerContext& ctx,
             beginEnding(ctx, {why.code(), why.what()});
             ctx.fireUserEventTriggered(why);
         }
+    } catch (const TimeoutException&) {
+        farewell_ = {CloseWebSocketFrame::kGoingAway};  // for the close that follows
+        ctx.fireExceptionCaught(cause);
     } catch (...) {
         ctx.fireExceptionCaught(cause);
     }

@@ -163,8 +163,8 @@ TEST_CASE("a codec sends a region as a chunk, with a handler that it adds itself
         CHECK(rig.write(fileOf("abc")) == "success");
         rig.write(LastHttpContent{});
     }
-    const std::string head = "HTTP/1.1 200 OK\r\n" + kChunked + "\r\n";
-    CHECK(rig.sent() == head + "3\r\nabc\r\n0\r\n\r\n" + head);
+    CHECK(rig.sent() == "HTTP/1.1 200 OK\r\n" + kChunked + "\r\n3\r\nabc\r\n0\r\n\r\n" +
+        "HTTP/1.1 200 OK\r\nConnection: close\r\n" + kChunked + "\r\n");
 }
 
 TEST_CASE("a client that pipelines and does not read keeps only two small files open") {

@@ -194,7 +194,7 @@ TEST_SUITE_END();
 
 TEST_CASE("a request line has three words, with one space between each") {
     for (const char* line :
-         {"GET  / HTTP/1.1", "GET /  HTTP/1.1", "GET / HTTP/1.1 ", "GET /", " GET / HTTP/1.1",
+         {"GET  / HTTP/1.1", "GET /  HTTP/1.1", "GET / HTTP/1.1 ", "GET /", "GET a HTTP/1.1", " GET / HTTP/1.1",
           "GET\t/ HTTP/1.1", "GET /a b HTTP/1.1", "GET /é HTTP/1.1", "GET / http/1.1",
           "GET / HTTP/1.10", "G(T / HTTP/1.1"}) {
         CHECK(decoded(line + "\r\nHost: h\r\n\r\n"s) == Lines{"!400"});

@@ -74,6 +74,12 @@ TEST_CASE_FIXTURE(ResponseEncoding, "a mistake inside a body resets the peer") {
     CHECK(wasReset());
 }
 
+TEST_CASE_FIXTURE(ResponseEncoding, "a handler hears of its mistake though the head is unflushed") {
+    embedded.channel().write(HttpResponse{.headers = {{"Content-Length", "2"}}});
+    embedded.channel().write(bytesOf("abc"));
+    CHECK(take() == Lines{"!EncoderException"});
+}
+
 TEST_CASE("a request states a length only if it may have a body, and cannot inject a line") {
     HttpRig rig{std::make_shared<HttpRequestEncoder>()};
     const HttpHeaders host{{"Host", "h"}};

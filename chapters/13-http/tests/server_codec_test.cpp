@@ -95,6 +95,21 @@ TEST_CASE_FIXTURE(Serving, "the answer to HEAD has its length, and no body") {
     CHECK(sent() == "HTTP/1.1 200 OK\r\nContent-Length: 3\r\n\r\n" + okBytes("abc"));
 }
 
+TEST_CASE_FIXTURE(Serving, "an answer to HEAD that may have no end cannot keep its connection") {
+    feed({request("HEAD /")});
+    write(HttpResponse{});
+    write(bytesOf("event"));
+    CHECK(sent() == "HTTP/1.1 200 OK\r\n" + kClose + kChunked + "\r\n");
+    SUBCASE("it ends") {
+        write(LastHttpContent{});
+        CHECK(hasEndedCleanly());
+    }
+    SUBCASE("it does not") {
+        embedded.advanceTimeBy(5s);
+        CHECK_FALSE(channel.isOpen());
+    }
+}
+
 TEST_CASE_FIXTURE(Serving, "a response that no request waits for is refused") {
     CHECK(write(ok()) == "EncoderException");
     feed({request("GET /")});
@@ -324,6 +339,13 @@ TEST_CASE_FIXTURE(Serving, "after a switch of protocols, bytes pass both ways un
 }
 
 TEST_SUITE_END();
+
+TEST_CASE("a head has its deadline even if a body need bring nothing") {
+    HttpRig rig{std::make_shared<HttpServerCodec>(HttpServerConfig{.minBodyBytes = 0})};
+    rig.feed({"GET"});
+    rig.embedded.advanceTimeBy(20s);
+    CHECK(rig.take() == Lines{"refused 408"});
+}
 
 }  // namespace
 }  // namespace eddy::testing

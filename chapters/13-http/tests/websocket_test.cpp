@@ -137,6 +137,11 @@ TEST_CASE_FIXTURE(WebSocketRig, "each way to end sends one Close frame") {
         channel.close();
         CHECK(sent() == Lines{"close 1000"});
     }
+    SUBCASE("a read time-out") {
+        embedded.pipeline().addFirst<ReadTimeoutHandler>(1s);
+        CHECK_THROWS_AS(embedded.advanceTimeBy(1s), ReadTimeoutException);
+        CHECK(sent() == Lines{"close 1001"});
+    }
     SUBCASE("a drain") {
         closeGracefully(channel, 1s);
         CHECK(sent() == Lines{"close 1001"});

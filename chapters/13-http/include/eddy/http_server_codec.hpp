@@ -14,7 +14,7 @@ struct HttpServerConfig {
     HttpDecoderConfig limits;
 
     /// A head must be whole this long after its first byte, and a body must bring `minBodyBytes`
-    /// in each such period, or the answer is 408. Zero turns that off.
+    /// in each such period, or the answer is 408. Zero patience turns that off, and zero bytes count as 1.
     Delay patience = std::chrono::seconds{20};
     std::size_t minBodyBytes = 4096;
 
@@ -30,8 +30,10 @@ struct HttpServerConfig {
 /// whichever thread and however late, and until the channel is writable. So responses are in order,
 /// and a client that does not read them is held back. It knows that a response is owed.
 ///
-/// Answer HEAD as you would GET, and the body is dropped. It closes the connection after a response
-/// if either side has said so. It says `100 Continue` to a client that waits for that, unless you
+/// The body of an answer to HEAD is dropped. If its length is unknown it may have no end, so that
+/// response is the last, and a graceful close begins with its head.
+///
+/// It closes the connection after a response if either side has said so. It says `100 Continue` to a client that waits for that, unless you
 /// refuse the request inside the callback for its head. After a 101, or a 2xx to CONNECT, it leaves
 /// the pipeline, and passes on the bytes that came behind the request.
 ///

@@ -19,7 +19,7 @@ inline bool isToken(std::string_view text) noexcept {
 /// It has no control character but the tab. It may be empty.
 bool isFieldValue(std::string_view text) noexcept;
 
-/// One or more characters of printable ASCII, with no space.
+/// Printable ASCII with no space, which is a path, or `*`, or has the colon of a scheme or a port.
 bool isRequestTarget(std::string_view text) noexcept;
 
 /// It has only what a name, an address and a port are written with. It may be empty.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 
@@ -13,7 +14,7 @@ class SenderWatch {
 public:
     /// Zero `patience` turns it off.
     SenderWatch(Delay patience, std::size_t minBytes) noexcept
-        : patience_{patience}, minBytes_{minBytes} {}
+        : patience_{patience}, minBytes_{std::max<std::size_t>(minBytes, 1)} {}
 
     /// Unless it is watching already, starts to. It calls `giveUp`, and stops, when a period of
     /// `patience` has brought fewer than `minBytes` and ends with the channel reading.
