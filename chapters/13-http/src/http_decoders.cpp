@@ -42,9 +42,10 @@ detail::HttpFraming HttpRequestDecoder::onHeaders(HttpHeaders&& headers,
     request_.headers = std::move(headers);
     requireOneHost(request_);
     const auto framing = detail::statedFraming(request_.headers, request_.version);
-    const auto expectation = request_.headers.get("Expect");
-    if (expectation && !detail::equalsIgnoringCase(*expectation, "100-continue")) {
-        throw HttpException{417, "the only expectation here is 100-continue"};
+    for (const std::string_view expectation : request_.headers.getAll("Expect")) {
+        if (!detail::equalsIgnoringCase(expectation, "100-continue")) {
+            throw HttpException{417, "the only expectation here is 100-continue"};
+        }
     }
     out.emplace_back(std::move(request_));
     return framing.value_or(detail::HttpFraming{.length = 0});

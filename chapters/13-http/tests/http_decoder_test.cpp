@@ -125,9 +125,16 @@ TEST_CASE("each head has the whole of the limits, and so do its trailers") {
     CHECK(decoded(post + "\r\n" + post + "\r\n", kTight) ==
           Lines{"POST /", "end A=" + value, "POST /", "end A=" + value});
     CHECK(decoded(post + "B:\r\n\r\n", kTight) == Lines{"POST /", "!431"});
+    CHECK(decoded(kPostInChunks + "0\r\nA:\r\nB:\r\nC:\r\n\r\n", kTight).back() == "end A= B= C=");
 }
 
 TEST_CASE("a line is refused as soon as it is too long, and what follows is not kept") {
+    const auto soFar = [](const std::string& input) {
+        return HttpRig{std::make_shared<HttpRequestDecoder>(kTight)}.feed({input});
+    };
+    CHECK(soFar("GET / HTTP/1.0\r\n" + std::string(41, 'A')) == Lines{"!431"});
+    CHECK(soFar(kPostInChunks + std::string(21, '0')) == Lines{"POST /", "!400"});
+    CHECK(soFar(kPostInChunks + "0\r\n" + std::string(41, 'A')) == Lines{"POST /", "!431"});
     HttpRig rig{std::make_shared<HttpRequestDecoder>(kTight)};
     CHECK(rig.feed({std::string(21, 'G')}) == Lines{"!414"});
     const std::string more(kMiB, 'G');
@@ -194,9 +201,9 @@ TEST_SUITE_END();
 
 TEST_CASE("a request line has three words, with one space between each") {
     for (const char* line :
-         {"GET  / HTTP/1.1", "GET /  HTTP/1.1", "GET / HTTP/1.1 ", "GET /", "GET a HTTP/1.1", " GET / HTTP/1.1",
-          "GET\t/ HTTP/1.1", "GET /a b HTTP/1.1", "GET /é HTTP/1.1", "GET / http/1.1",
-          "GET / HTTP/1.10", "G(T / HTTP/1.1"}) {
+         {"GET  / HTTP/1.1", "GET /  HTTP/1.1", "GET / HTTP/1.1 ", "GET /", "GET a HTTP/1.1",
+          " GET / HTTP/1.1", "GET\t/ HTTP/1.1", "GET /a b HTTP/1.1", "GET /é HTTP/1.1",
+          "GET / http/1.1", "GET / HTTP/1.10", "G(T / HTTP/1.1"}) {
         CHECK(decoded(line + "\r\nHost: h\r\n\r\n"s) == Lines{"!400"});
     }
     CHECK(decoded("OPTIONS * HTTP/1.2\r\nHost: [::1]:80\r\n\r\n") == Lines{"OPTIONS *", "end"});
@@ -207,6 +214,7 @@ TEST_CASE("a request names one host, and expects nothing but 100-continue") {
     CHECK(decoded(request("GET /", "host: h\r\n")) == Lines{"!400"});
     CHECK(decoded("GET / HTTP/1.0\r\nHost: a@b/c\r\n\r\n") == Lines{"!400"});
     CHECK(decoded(request("GET /", "Expect: miracles\r\n")) == Lines{"!417"});
+    CHECK(decoded(request("GET /", "Expect: 100-continue\r\nExpect: more\r\n")) == Lines{"!417"});
 }
 
 TEST_CASE("a status has three digits, and some statuses have no body") {

@@ -113,10 +113,12 @@ TEST_CASE_FIXTURE(Serving, "an answer to HEAD that may have no end cannot keep i
 TEST_CASE_FIXTURE(Serving, "a response that no request waits for is refused") {
     CHECK(write(ok()) == "EncoderException");
     feed({request("GET /")});
-    CHECK(write(HttpResponse{.status = 42}) == "EncoderException");
+    CHECK(write(HttpResponse{.headers = {{"Connection", "close"}, {"Content-Length", "x"}}}) ==
+          "EncoderException");
     CHECK(write(ok("a")) == "success");
     CHECK(write(ok("b")) == "EncoderException");
     CHECK(sent() == okBytes("a"));
+    CHECK(channel.isOpen());
 }
 
 TEST_CASE_FIXTURE(Serving, "either side may say close, and no later request is passed on") {
@@ -149,6 +151,10 @@ TEST_CASE_FIXTURE(Serving, "HTTP/1.0 stays open only if it asks, and is never se
     CHECK(write(FullHttpResponse{{.status = 103}}) == "EncoderException");
     write(ok());
     CHECK(sent() == "HTTP/1.0 200 OK\r\nConnection: keep-alive\r\nContent-Length: 0\r\n\r\n");
+    feed({asking});
+    write(HttpResponse{.headers = {{"Content-Length", "0"}}});
+    write(LastHttpContent{});
+    CHECK(contains(sent(), "Connection: keep-alive"));
     SUBCASE("it does not ask") {
         feed({"GET / HTTP/1.0\r\n\r\n"});
         write(ok());
@@ -190,6 +196,13 @@ TEST_CASE_FIXTURE(Serving, "an answer in the callback for the head settles an ex
     checkRefusedWith("403");
 }
 
+TEST_CASE_FIXTURE(Serving, "a client whose body has come is waiting for nothing") {
+    feed({kAskingFirst + "a"});
+    write(FullHttpResponse{{.status = 404}});
+    CHECK(sent() == "HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n");
+    CHECK(channel.isOpen());
+}
+
 TEST_CASE_FIXTURE(Serving, "a bad request is answered in its turn, and is the last") {
     feed({request("GET /") + "GET / HTTP/2.0\r\n\r\n" + request("GET /")});
     CHECK(sent().empty());
@@ -220,7 +233,12 @@ TEST_CASE_FIXTURE(Serving, "a bad body gets a status only if no response has beg
     }
 }
 
-TEST_CASE_FIXTURE(Serving, "other exceptions are passed on") {
+TEST_CASE_FIXTURE(Serving, "other exceptions are passed on, and so is a change of writability") {
+    Journal events;
+    embedded.pipeline().addLast<Probe>(events, "P", "channelWritabilityChanged");
+    embedded.setWritable(false);
+    embedded.setWritable(true);
+    CHECK(events.count("channelWritabilityChanged") == 2);
     embedded.pipeline().fireExceptionCaught(std::make_exception_ptr(Boom{}));
     CHECK(take() == Lines{"!Boom"});
     CHECK(sent().empty());
@@ -303,6 +321,37 @@ TEST_CASE_FIXTURE(Serving, "a drain does not wait for a request that can never e
     closeGracefully(channel, 1min);
     embedded.runPendingTasks();
     CHECK_FALSE(channel.isOpen());
+}
+
+TEST_CASE_FIXTURE(Serving,
+                  "a response that has begun is owed, though its request is still coming") {
+    feed({request("PUT /", "Content-Length: 2\r\n") + "a"});
+    write(HttpResponse{});
+    CHECK(owesReply(channel));
+}
+
+TEST_CASE("a refused client may go on sending, and is closed when its time is up") {
+    const auto clock = std::make_shared<ManualClock>();
+    NioEventLoopGroup group{1, {.clock = clock}};
+    const auto closed = Promise<void>::unbound();
+    const auto initChild = [closed](Channel& child) {
+        child.pipeline().addLast<HttpServerCodec>(HttpServerConfig{.closeTimeout = 1min});
+        child.closeFuture().addListener([closed](const auto&) { closed.trySuccess(); });
+    };
+    const auto listener = resultOf(ServerBootstrap{group, group}
+                                       .channel<NioServerSocketChannel>()
+                                       .childHandler(initChild)
+                                       .bind(loopback()));
+    Peer client{listener->localAddress()};
+    client.send("nonsense\r\n");
+    CHECK(client.receiveAll().starts_with("HTTP/1.1 400"));
+    client.send(std::string(8 * kMiB, 'x'));
+    clock->advance(59s);
+    settle(group.next());
+    CHECK_FALSE(closed.future().isDone());
+    clock->advance(1s);
+    settle(group.next());
+    CHECK(closed.future().isDone());
 }
 
 TEST_CASE_FIXTURE(Serving, "a close is a reset only while a response is unfinished") {

@@ -117,7 +117,7 @@ TEST_CASE_FIXTURE(CapFixture,
 
 TEST_CASE_FIXTURE(CapFixture, "if all are spared the newcomer goes, however busy it is") {
     arrive();
-    std::vector<OwedReply> replies;
+    std::deque<OwedReply> replies;
     for (const Client& client : clients) {
         replies.emplace_back(*client.ctx);
     }

@@ -28,8 +28,8 @@ struct PongWebSocketFrame {
     ByteBuf content;
 };
 
-/// The last frame in its direction. Write one to end the connection in good order. The peer's is
-/// passed on, and answered for you.
+/// The last frame in its direction. Write one to end the connection in good order. If the peer's
+/// comes first, it is passed on, and answered for you.
 struct CloseWebSocketFrame {
     static constexpr std::uint16_t kNormal = 1000;
     static constexpr std::uint16_t kGoingAway = 1001;

@@ -58,7 +58,7 @@ Grade Examiner::grade(const fs::path& submission, const std::function<void(const
     // Work for one edition seldom passes in another. In a tie the oldest stays, since the first
     // release made most of the hand-ins that have no record.
     Grade best = graders.front()->grade(submission, soFar);
-    for (Grader* grader : std::span{graders}.subspan(1)) {
+    for (const Grader* grader : std::span{graders}.subspan(1)) {
         soFar(best);
         const Grade other = grader->grade(submission);
         best = functionsPassed(other) > functionsPassed(best) ? other : best;
