@@ -100,7 +100,8 @@ TEST_CASE_FIXTURE(WebFixture, "the web server serves no path outside its folder"
     create_symlink("../ten.txt", site / "a folder/inside");
     REQUIRE(::mkfifo((site / "pipe").c_str(), 0600) == 0);
     const Lines uris{"/../secret",
-                     "/./../secret", "/%2e%2e/secret",
+                     "/./../secret",
+                     "/%2e%2e/secret",
                      "/..%2fsecret",
                      "/up",
                      "/loop",

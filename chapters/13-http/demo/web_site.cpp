@@ -63,7 +63,7 @@ void WebSite::addTo(Channel& child) {
         .addLast(shared_from_this())
         .addLast(closeAtEnd)
         .addLast(ignoreTimeouts)
-.addLast(closeOnError);
+        .addLast(closeOnError);
 }
 
 void WebSite::channelRead(ChannelHandlerContext& ctx, Message&& message) {

@@ -164,7 +164,7 @@ TEST_CASE("a codec sends a region as a chunk, with a handler that it adds itself
         rig.write(LastHttpContent{});
     }
     CHECK(rig.sent() == "HTTP/1.1 200 OK\r\n" + kChunked + "\r\n3\r\nabc\r\n0\r\n\r\n" +
-        "HTTP/1.1 200 OK\r\nConnection: close\r\n" + kChunked + "\r\n");
+                            "HTTP/1.1 200 OK\r\nConnection: close\r\n" + kChunked + "\r\n");
 }
 
 TEST_CASE("a client that pipelines and does not read keeps only two small files open") {

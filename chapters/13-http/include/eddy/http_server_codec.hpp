@@ -14,7 +14,8 @@ struct HttpServerConfig {
     HttpDecoderConfig limits;
 
     /// A head must be whole this long after its first byte, and a body must bring `minBodyBytes`
-    /// in each such period, or the answer is 408. Zero patience turns that off, and zero bytes count as 1.
+    /// in each such period, or the answer is 408. Zero patience turns that off, and zero bytes
+    /// count as 1.
     Delay patience = std::chrono::seconds{20};
     std::size_t minBodyBytes = 4096;
 
@@ -33,9 +34,10 @@ struct HttpServerConfig {
 /// The body of an answer to HEAD is dropped. If its length is unknown it may have no end, so that
 /// response is the last, and a graceful close begins with its head.
 ///
-/// It closes the connection after a response if either side has said so. It says `100 Continue` to a client that waits for that, unless you
-/// refuse the request inside the callback for its head. After a 101, or a 2xx to CONNECT, it leaves
-/// the pipeline, and passes on the bytes that came behind the request.
+/// It closes the connection after a response if either side has said so. It says `100 Continue` to
+/// a client that waits for that, unless you refuse the request inside the callback for its head.
+/// After a 101, or a 2xx to CONNECT, it leaves the pipeline, and passes on the bytes that came
+/// behind the request.
 ///
 /// It answers a bad request itself, and closes. Later handlers get the HttpException as a user
 /// event, and if they have had the request's head, they get no end to it.
