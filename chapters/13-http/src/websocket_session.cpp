@@ -2,6 +2,7 @@
 #include <eddy/detail/websocket_wire.hpp>
 #include <eddy/graceful_close.hpp>
 #include <eddy/owed_reply.hpp>
+#include <eddy/timeout_handlers.hpp>
 
 namespace eddy::detail {
 
@@ -74,8 +75,9 @@ void WebSocketSession::exceptionCaught(ChannelHandlerContext& ctx,
             beginEnding(ctx, {why.code(), why.what()});
             ctx.fireUserEventTriggered(why);
         }
-    } catch (const TimeoutException&) {
-        farewell_ = {CloseWebSocketFrame::kGoingAway};  // for the close that follows
+    } catch (const ReadTimeoutException&) {
+        farewell_ = {CloseWebSocketFrame::kGoingAway};
+        sendClose(ctx);  // the close that follows may start ahead of this handler
         ctx.fireExceptionCaught(cause);
     } catch (...) {
         ctx.fireExceptionCaught(cause);
@@ -117,12 +119,16 @@ void WebSocketSession::write(ChannelHandlerContext& ctx, Message&& message,
 }
 
 void WebSocketSession::close(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
+    sendClose(ctx);
+    ctx.close(promise);
+}
+
+void WebSocketSession::sendClose(ChannelHandlerContext& ctx) {
     ending_ = true;
     if (!closeSent_ && ctx.channel().isActive()) {
         write(ctx, std::move(farewell_), ctx.newPromise());  // its failure would be no news
         ctx.flush();
     }
-    ctx.close(promise);
 }
 
 }  // namespace eddy::detail

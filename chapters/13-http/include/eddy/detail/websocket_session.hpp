@@ -28,6 +28,7 @@ private:
                 std::vector<Message>& out) override;
     void addFragment(WebSocketFrame&& frame, std::vector<Message>& out);
     void answerPing(ChannelHandlerContext& ctx);
+    void sendClose(ChannelHandlerContext& ctx);
     void beginEnding(ChannelHandlerContext& ctx, CloseWebSocketFrame farewell);
 
     std::size_t maxMessageSize_;
