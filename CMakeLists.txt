@@ -9,6 +9,7 @@ endif()
 option(EDDY_BUILD_DEMOS "Build the chapters' demos" ${PROJECT_IS_TOP_LEVEL})
 option(EDDY_BUILD_TESTS "Build the tests, which need the demos" ${EDDY_BUILD_DEMOS})
 option(EDDY_BUILD_TRACE "Build eddy::trace, which needs nlohmann-json" ${EDDY_BUILD_DEMOS})
+option(EDDY_BUILD_TLS "Build eddy::tls and its chapter, if OpenSSL 3 can be found" ON)
 option(EDDY_WERROR "Treat warnings as errors" OFF)
 set(EDDY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
@@ -20,12 +21,15 @@ include(EddyChapter)
 add_subdirectory(common)
 
 file(GLOB chapters CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/chapters/[0-9][0-9]-*")
+set(tls_chapter "${PROJECT_SOURCE_DIR}/chapters/14-tls")
+list(REMOVE_ITEM chapters "${tls_chapter}")
 set(layer eddy_common)
 foreach(chapter IN LISTS chapters)
     eddy_add_chapter("${chapter}" ON_TOP_OF ${layer} LAYER layer)
 endforeach()
 
 eddy_add_library(${chapters})
+include(EddyTls)
 
 if(PROJECT_IS_TOP_LEVEL)
     include(EddyInstall)

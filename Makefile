@@ -48,7 +48,7 @@ serve: $(BUILD)/Makefile ## learners: Run a chapter's server: make serve CH=5 AR
 	@$(if $(lacks_book),! { command -v mkdocs && command -v doxygen; } >/dev/null || $(MAKE) book >&2)
 	@exec "$(BUILD)/bin/ch$(chapter)" serve $(ARGS)
 # Unless it is given a folder, the web server serves the book, which is built first where it can be.
-lacks_book = $(and $(filter 13,$(number)),$(if $(filter --root --root=% --help -h,$(ARGS))$(wildcard $(BUILD)/book/index.html),,yes))
+lacks_book = $(and $(filter 13 14,$(number)),$(if $(filter --root --root=% --help -h,$(ARGS))$(wildcard $(BUILD)/book/index.html),,yes))
 
 trace: $(BUILD)/Makefile ## learners: Play a demo, and make a timeline of it: make trace CH=3
 	$(if $(CH),,$(error Say which chapter's demo, as in: make trace CH=3))
@@ -111,10 +111,10 @@ test-redis: $(BUILD)/Makefile ## contributors: Compare chapter 12 with Redis; it
 	@cd tests/redis && npm ci --no-audit --no-fund
 	@"$(BUILD)/tests/test-redis"
 
-test-http: $(BUILD)/Makefile ## contributors: Test chapter 13 with real clients and h11; it needs curl, wrk, python3-h11, python3-websockets and micromamba
-	@$(call build,--target ch13-http http-oracle)
+test-http: $(BUILD)/Makefile ## contributors: Test chapters 13 and 14 with real peers and h11; it needs curl, wrk, openssl, python3-h11, python3-websockets and micromamba
+	@$(call build,--target ch13-http ch14-tls tls_echo http-oracle)
 	@[ -x "$(BUILD)/conda-http/bin/curl" ] || \
-		micromamba create -q -y -p "$$(realpath "$(BUILD)")/conda-http" -c conda-forge curl h11 websockets
+		micromamba create -q -y -p "$$(realpath "$(BUILD)")/conda-http" -c conda-forge curl h11 websockets openssl
 	@set -e; for programs in /usr/bin "$$(realpath "$(BUILD)")/conda-http/bin"; do \
 		BUILD="$(BUILD)" PATH="$$programs:$$PATH" python3 -B -m unittest discover -s tests/http; done
 
@@ -156,7 +156,7 @@ bench: $(BUILD)/Makefile ## contributors: Measure Eddy beside its peers, in 15 m
 	@$(call build,--target bench-programs)
 	@/usr/bin/python3 -B tests/bench/bench.py "$(BUILD)" $(ARGS)
 bench_packages = libnetty-java libuv1-dev libasio-dev redis-server valgrind \
-	python3-matplotlib nginx wrk curl
+	python3-matplotlib nginx wrk curl openssl
 
 edition: ## contributors: Freeze the labs and begin their next edition, or remake an old one: FROM=commit
 	@common/tools/lab/editions/freeze.sh "$(FROM)" "$(EDITION)"

@@ -4,7 +4,7 @@ FROM debian:12
 RUN apt-get update && apt-get install --yes --no-install-recommends \
         g++ make cmake \
         doctest-dev libcli11-dev libtoml11-dev nlohmann-json3-dev libminizip-dev zlib1g-dev libcsv-dev \
-        ca-certificates git gdb strace less procps netcat-openbsd curl redis-tools clangd \
+        libssl-dev openssl ca-certificates git gdb strace less procps netcat-openbsd curl redis-tools clangd \
         bubblewrap memcached microsocks \
     && rm -rf /var/lib/apt/lists/*
 

@@ -11,7 +11,8 @@ function(eddy_add_spanning_tests folder)
     target_include_directories(${name} PRIVATE ${fixtures})
     target_compile_definitions(${name} PRIVATE EDDY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                EDDY_BINARY_DIR="${PROJECT_BINARY_DIR}"
-                                               EDDY_SANITIZED=${sanitized})
+                                               EDDY_SANITIZED=${sanitized}
+                                               EDDY_HAS_TLS=$<TARGET_EXISTS:eddy_tls>)
 endfunction()
 
 eddy_add_spanning_tests(conformance)
@@ -61,6 +62,10 @@ endif()
 # The answers to the labs' Extend and Catch tasks, with their tests. A lab's folder is one unit.
 eddy_add_spanning_tests(lab-answers)
 get_target_property(answers test-lab-answers SOURCES)
+if(NOT TARGET eddy_tls)
+    list(FILTER answers EXCLUDE REGEX "/14/[^/]*$")
+    set_target_properties(test-lab-answers PROPERTIES SOURCES "${answers}")
+endif()
 foreach(source IN LISTS answers)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME lab)

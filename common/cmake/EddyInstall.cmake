@@ -1,6 +1,6 @@
 # What `cmake --install` and `make package` give. Nothing in it names its own place, so it can move.
 #
-#   include/, lib/   eddy::eddy and eddy::trace, for find_package(eddy)
+#   include/, lib/   eddy::eddy, eddy::tls and eddy::trace, for find_package(eddy)
 #   bin/             the demos and eddy-lab
 #   libexec/, share/ what eddy-lab makes workspaces from; share/eddy/course has the lessons too
 
@@ -19,6 +19,11 @@ if(EDDY_BUILD_TRACE)
     install(DIRECTORY common/tools/trace/include/eddy TYPE INCLUDE)
 endif()
 
+if(TARGET eddy_tls)
+    install(TARGETS eddy_tls EXPORT eddy-targets)
+    install(DIRECTORY "${tls_chapter}/include/eddy" TYPE INCLUDE)
+endif()
+
 install(EXPORT eddy-targets NAMESPACE eddy:: DESTINATION "${package}")
 # A program that was written for one release works with every later one.
 write_basic_package_version_file(eddy-config-version.cmake COMPATIBILITY AnyNewerVersion)
@@ -31,6 +36,10 @@ if(EDDY_BUILD_DEMOS)
     install(TARGETS ${demos} eddy-lab DESTINATION bin)
     install(TARGETS eddy-coach DESTINATION libexec)
     install(DIRECTORY "${PROJECT_BINARY_DIR}/share/eddy/packages" DESTINATION share/eddy)
+
+    if(TARGET eddy_tls)
+        install(DIRECTORY "${PROJECT_BINARY_DIR}/share/eddy/openssl" DESTINATION share/eddy)
+    endif()
 
     # The whole source tree, so that the lessons' commands work in it.
     install(DIRECTORY .devcontainer chapters common docs tests DESTINATION share/eddy/course

@@ -111,6 +111,35 @@ function(eddy_fetch_minizip)
                                "${zlib_SOURCE_DIR}" "${zlib_SOURCE_DIR}/contrib")
 endfunction()
 
+# Defines eddy_openssl, if it can. The libraries are always the system's shared ones, so that its
+# updates reach a program. Only the headers may be unpacked.
+function(eddy_find_openssl)
+    file(GLOB for_machine "${unpacked}/usr/include/*-linux-*")
+    find_path(EDDY_OPENSSL_INCLUDE openssl/core.h ${header_places})  # which version 1 lacks
+    find_path(EDDY_OPENSSL_CONFIGURATION openssl/opensslconf.h ${header_places} ${for_machine})
+    foreach(name ssl crypto)
+        find_library(EDDY_OPENSSL_${name} NAMES lib${name}.so lib${name}.so.3 NAMES_PER_DIR
+                     ${library_places})
+    endforeach()
+    if(EDDY_OPENSSL_INCLUDE AND EDDY_OPENSSL_CONFIGURATION AND EDDY_OPENSSL_ssl AND EDDY_OPENSSL_crypto)
+        add_library(eddy_openssl INTERFACE)
+        target_include_directories(eddy_openssl SYSTEM INTERFACE "${EDDY_OPENSSL_INCLUDE}"
+                                                                 "${EDDY_OPENSSL_CONFIGURATION}")
+        target_link_libraries(eddy_openssl INTERFACE "${EDDY_OPENSSL_ssl}" "${EDDY_OPENSSL_crypto}")
+        # How to link them on another machine, which need not have the headers' package.
+        file(REAL_PATH "${EDDY_OPENSSL_ssl}" real)
+        string(REGEX MATCH "\\.so\\.[0-9]+" version "${real}")
+        set(EDDY_OPENSSL_FLAGS -l:libssl${version} -l:libcrypto${version} PARENT_SCOPE)
+    endif()
+endfunction()
+
+if(EDDY_BUILD_TLS)
+    eddy_find_openssl()
+    if(NOT TARGET eddy_openssl AND EDDY_BUILD_DEMOS AND EDDY_OPENSSL_ssl)
+        eddy_unpack_deb(libssl-dev "${unpacked}")
+        eddy_find_openssl()
+    endif()
+endif()
 if(EDDY_BUILD_TRACE)
     eddy_header_package(json HEADER nlohmann/json.hpp DEB nlohmann-json3-dev
                         GIT https://github.com/nlohmann/json.git TAG v3.11.2 GIT_INCLUDE include)

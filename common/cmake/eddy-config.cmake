@@ -1,4 +1,4 @@
-# What find_package(eddy) reads. It gives eddy::eddy, and eddy::trace if that was built.
+# What find_package(eddy) reads. It gives eddy::eddy, and eddy::tls and eddy::trace if they were built.
 
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)

@@ -4,6 +4,7 @@ The Markdown is written for a git host. The book's copy also gets a timeline fro
 demo, the widgets, a page for each source file that it quotes or links to, and the signatures.
 """
 
+import html
 import json
 import os
 import re
@@ -69,7 +70,9 @@ def record_timeline(demos: Path, chapter: str, pages: Path) -> None:
     print(f"Playing {chapter}", flush=True)
     timeline = pages / "chapters" / chapter / "timeline.html"
     command = [str(demos / f"ch{chapter}"), "--trace", str(timeline), "--trace-limit", "100000"]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, timeout=300)
+    said = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=300)
+    if not timeline.exists():  # the build has skipped this chapter, and the demo says why
+        write(timeline, f"<!doctype html><title>No timeline</title><p>{html.escape(said.stdout)}")
 
 
 def section(title: str, entries: list[str]) -> str:

@@ -1,7 +1,7 @@
 # The programs that `make bench` measures with. The peers need libuv1-dev and libasio-dev.
 
 add_custom_target(bench-programs)
-add_dependencies(bench-programs ch12-capstone ch13-http)
+add_dependencies(bench-programs ch12-capstone ch13-http ch14-tls)
 
 function(eddy_add_bench_program name source)
     add_executable(${name} ${source})

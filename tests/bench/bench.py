@@ -37,9 +37,10 @@ def store(rig: Rig, plan: Plan) -> str:
 
 
 def web(rig: Rig, plan: Plan) -> str:
-    memory = {"peak MiB with 100 slow downloads": web_measures.slow_download_memory(rig)}
-    return "\n".join([report.ratio_table(web_measures.web_cpu(rig, plan), web_measures.NGINX, "µs"),
-                      report.count_table(memory)])
+    memory = {"peak MiB with 100 slow downloads": web_measures.slow_download_memory(rig, tls=False),
+              "the same, with TLS": web_measures.slow_download_memory(rig, tls=True)}
+    cpu = web_measures.web_cpu(rig, plan, tls=False) | web_measures.web_cpu(rig, plan, tls=True)
+    return report.ratio_table(cpu, web_measures.NGINX, "µs") + "\n" + report.count_table(memory)
 
 
 PARTS: dict[str, Callable[[Rig, Plan], str]] = {

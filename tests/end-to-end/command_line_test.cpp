@@ -11,7 +11,7 @@
 namespace eddy::testing {
 namespace {
 
-constexpr int kLastChapter = 13;
+constexpr int kLastChapter = EDDY_HAS_TLS ? 14 : 13;
 
 /// The flags without which a chapter cannot serve. The proxy's target is never connected to.
 Lines requiredFlags(int chapter, const Socket& target) {
@@ -80,6 +80,13 @@ TEST_CASE("a bad flag gives one line that names it") {
     checkOneLineFailure(demo(13, {"serve", "--root", "/no/such"}), "/no/such: No such file");
     checkOneLineFailure(demo(13, {"serve", "--root", ""}), "--root");
     checkOneLineFailure(demo(1, {"--trace", "/dev/null/trace"}), "/dev/null/trace");
+}
+
+TEST_CASE("a bad certificate or key gives one line" * doctest::skip(kLastChapter < 14)) {
+    const std::string text = EDDY_SOURCE_DIR "/LICENSE";
+    checkOneLineFailure(demo(14, {"serve", "--cert", text}), "both --cert and --key");
+    checkOneLineFailure(demo(14, {"serve", "--cert", text, "--key", "/no/such"}), "/no/such");
+    checkOneLineFailure(demo(14, {"serve", "--cert", text, "--key", text}), "no certificate");
 }
 
 TEST_CASE("a server listens on IPv6" * doctest::skip(!hasIpv6())) {

@@ -5,7 +5,8 @@ import re
 import subprocess
 import unittest
 
-import websockets
+from websockets import connect  # type: ignore[attr-defined]
+from websockets.exceptions import ConnectionClosed
 
 from served import LARGE, PATIENCE, Served
 
@@ -53,8 +54,9 @@ class Curl(Served):
 
 class Wrk(Served):
     def test_it_sees_no_error(self) -> None:
-        for path, more in ("/hello", []), ("/large", []), ("/hello", ["-H", "Connection: close"]):
-            command = ["wrk", "-t1", "-c8", "-d1", "--timeout", str(PATIENCE), *more]
+        for path, then in ("/hello", "keep-alive"), ("/large", "keep-alive"), ("/hello", "close"):
+            command = ["wrk", "-t1", "-c8", "-d1", "--timeout", str(PATIENCE),
+                       "-H", f"Connection: {then}"]
             report = subprocess.run([*command, self.url(path)], check=True, capture_output=True,
                                     text=True, timeout=PATIENCE).stdout
             self.assertRegex(report, r"\d+ requests in")
@@ -63,7 +65,7 @@ class Wrk(Served):
 
 class WebSockets(Served, unittest.IsolatedAsyncioTestCase):
     async def test_messages_fragments_pings_and_the_close(self) -> None:
-        async with asyncio.timeout(PATIENCE), websockets.connect(self.url("/echo", "ws")) as peer:
+        async with asyncio.timeout(PATIENCE), connect(self.url("/echo", "ws")) as peer:
             messages: list[str | bytes] = ["", "olá 🌀", b"\0\xff", LARGE[:126], LARGE[:70_000]]
             for message in messages:
                 await peer.send(message)
@@ -75,8 +77,8 @@ class WebSockets(Served, unittest.IsolatedAsyncioTestCase):
             self.assertEqual(peer.close_code, 4321)
 
     async def test_a_message_that_is_too_large_closes_with_1009(self) -> None:
-        async with asyncio.timeout(PATIENCE), websockets.connect(self.url("/echo", "ws")) as peer:
-            with self.assertRaises(websockets.ConnectionClosed):
+        async with asyncio.timeout(PATIENCE), connect(self.url("/echo", "ws")) as peer:
+            with self.assertRaises(ConnectionClosed):
                 await peer.send(LARGE[:2**20 + 1])
                 await peer.recv()
             self.assertEqual(peer.close_code, 1009)

@@ -33,6 +33,7 @@ std::string buildAndRunPrograms(const fs::path& build, const std::string& settin
     std::string output = mustRun(build, {"cmake", "-S", source, "-B", ".", setting});
     output += mustRun(build, {"cmake", "--build", ".", "--parallel", kJobs});
     mustRun(build, {"./rpc"});
+    CHECK(exists(build / "tls_echo") == static_cast<bool>(EDDY_HAS_TLS));
     return output;
 }
 

@@ -10,7 +10,8 @@ namespace detail {
 
 bool Transport::isReading() const noexcept {
     const bool asked = readWanted_ && !isPaused() && waitingToResume_.empty();
-    return isActive() && (demand_ == Demand::AsAsked ? asked : demand_ == Demand::Everything);
+    const bool wanted = asked || insisted_;
+    return isActive() && (demand_ == Demand::AsAsked ? wanted : demand_ == Demand::Everything);
 }
 
 void Transport::beginRead() {
@@ -72,6 +73,11 @@ void Transport::runWaiting() {
         }
         updateReading();
     }
+}
+
+void Transport::insistOnReading(bool on) {
+    insisted_ = on;
+    updateReading();
 }
 
 void Transport::readToTheEnd() {

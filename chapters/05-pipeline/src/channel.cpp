@@ -1,4 +1,5 @@
 #include <eddy/channel.hpp>
+#include <eddy/detail/farewell.hpp>
 #include <eddy/log.hpp>
 #include <eddy/owed_reply.hpp>
 
@@ -40,14 +41,16 @@ ChannelFuture Channel::shutdownOutput(const ChannelPromise& promise) {
 }
 
 void Channel::shutDownOutputNow(const ChannelPromise& promise) {
-    try {
-        if (!isActive()) {
-            throw ClosedChannelException{"the channel is not connected"};
+    detail::afterFarewell(*this, detail::Farewell::Ending::ShutdownOutput, [this, promise] {
+        try {
+            if (!isActive()) {
+                throw ClosedChannelException{"the channel is not connected"};
+            }
+            writer_->shutdownOutput(promise);
+        } catch (...) {
+            onWriteFailed(promise, std::current_exception());
         }
-        writer_->shutdownOutput(promise);
-    } catch (...) {
-        onWriteFailed(promise, std::current_exception());
-    }
+    });
 }
 
 void Channel::setAutoRead(bool on) {

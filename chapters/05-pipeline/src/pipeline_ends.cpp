@@ -1,6 +1,7 @@
 // The two handlers that every pipeline has. They have no state, so one of each serves all channels.
 
 #include <eddy/channel.hpp>
+#include <eddy/detail/farewell.hpp>
 
 namespace eddy {
 
@@ -38,7 +39,8 @@ public:
     }
 
     void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
-        ctx.channel().transport_->close(promise);
+        afterFarewell(ctx.channel(), Farewell::Ending::Close,
+                      [&channel = ctx.channel(), promise] { channel.transport_->close(promise); });
     }
 };
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include <eddy/close_after_flush.hpp>
+#include <eddy/detail/farewell.hpp>
 #include <eddy/owed_reply.hpp>
 #include <eddy/read_options.hpp>
 
@@ -30,6 +31,11 @@ void flushThenClose(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
     });
 }
 
+void farewellThenClose(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
+    detail::afterFarewell(ctx.channel(), detail::Farewell::Ending::CloseAfterFlush,
+                          [handle = ctx.handle(), promise] { flushThenClose(*handle, promise); });
+}
+
 /// Holds one close back until the writes before it have gone. It sits next to the head, so that
 /// the close has passed every handler that the writes passed.
 class FlushBeforeClose final : public ChannelHandler {
@@ -37,10 +43,10 @@ public:
     void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
         ctx.pipeline().remove(*this);
         if (ctx.channel().unsafe().owedReplies() == 0) {
-            flushThenClose(ctx, promise);
+            farewellThenClose(ctx, promise);
         } else {
             detail::whenNothingOwed(ctx.channel(), [handle = ctx.handle(), promise] {
-                flushThenClose(*handle, promise);
+                farewellThenClose(*handle, promise);
             });
         }
     }

@@ -33,7 +33,7 @@ public:
 
     void write(ChannelHandlerContext& ctx, Message&& message,
                const ChannelPromise& promise) override {
-        if (outputEnded_) {
+        if (outputEnded_ && ctx.channel().unsafe().writer().isOutputShutdown()) {
             ctx.channel().unsafe().markCut();  // a reply that nobody said was owed, and too late
         }
         ctx.write(std::move(message), promise);

@@ -1,9 +1,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <filesystem>
-
-#include <eddy/channel_group.hpp>
 #include <eddy/close_after_flush.hpp>
 #include <eddy/simple_channel_inbound_handler.hpp>
 
@@ -11,9 +8,9 @@
 #include "demo/app.hpp"
 #include "echo_pipeline.hpp"
 #include "naive_http.hpp"
+#include "site_command.hpp"
 #include "support/resources.hpp"
 #include "support/screen.hpp"
-#include "web_site.hpp"
 
 namespace eddy::ch13 {
 namespace {
@@ -112,38 +109,14 @@ void play(std::size_t fileSize, bool statesLength) {
     showBoth(addCodec, seen, statesLength);
 }
 
-/// Where `make book` leaves the book, which is beside this program's own folder.
-std::optional<std::string> builtBook() {
-    const auto book = std::filesystem::canonical("/proc/self/exe").parent_path() / "../book";
-    return exists(book / "index.html") ? std::optional{book.string()} : std::nullopt;
-}
-
-void serve(demo::Serving& serving, std::size_t workers, const SiteOptions& options) {
-    const auto site = std::make_shared<WebSite>(options);
-    ChannelGroup channels;
-    const auto initChild = [&](Channel& child) {
-        channels.add(child);
-        site->addTo(child);
-    };
-    ch07::Server server{initChild, workers, serving.address()};
-    channels.add(server.listener());
-    serving.runUntilStopped(server.address());
-    channels.drain(std::chrono::seconds{2}).sync();
-}
-
 }  // namespace
 }  // namespace eddy::ch13
 
 int main(int argc, char** argv) {
     using namespace eddy;
-    using std::chrono::milliseconds;
     std::size_t fileMib = 128;
     bool onlyChunks = false;
-    std::string root;
-    std::size_t maxBody = ch13::SiteOptions{}.maxBody;
-    std::size_t patienceMs = 20'000;
-    std::size_t idleMs = 60'000;
-    std::size_t workers = 0;
+    ch13::SiteCommand site;
     const demo::App app{
         .title = "Chapter 13: HTTP",
         .playFlags = {demo::NumberFlag{"--file-mib", &fileMib, 16, 1024, "The file's size"},
@@ -152,23 +125,8 @@ int main(int argc, char** argv) {
         .play = [&] { ch13::play(fileMib * support::kMiB, !onlyChunks); },
         .next = "read chapters/13-http/README.md, then `make serve CH=13`",
         .serves = "a web server",
-        .serveFlags = {demo::workersFlag(workers),
-                       demo::PathFlag{"--root", &root,
-                                      "The folder to serve; the course's book if not given"},
-                       demo::NumberFlag{"--max-body", &maxBody, 1, 1U << 30U,
-                                        "The most bytes in a request's body, or in a message"},
-                       demo::NumberFlag{"--patience-ms", &patienceMs, 1, 3'600'000,
-                                        "How long a head may take, or 4 KiB of a body"},
-                       demo::NumberFlag{"--idle-ms", &idleMs, 2, 3'600'000,
-                                        "How long a client may neither send nor read"}},
-        .serve =
-            [&](demo::Serving& serving) {
-                ch13::serve(serving, workers,
-                            {.root = root.empty() ? ch13::builtBook() : root,
-                             .maxBody = maxBody,
-                             .http = {.patience = milliseconds{patienceMs}},
-                             .idle = milliseconds{idleMs}});
-            },
+        .serveFlags = site.flags(),
+        .serve = [&](demo::Serving& serving) { site.serve(serving); },
     };
     return demo::run(app, argc, argv);
 }

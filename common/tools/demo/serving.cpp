@@ -24,6 +24,10 @@ void Serving::announce(const SocketAddress& bound) {
 
 void Serving::runUntilStopped(const SocketAddress& bound) const {
     announce(bound);
+    awaitStop();
+}
+
+void Serving::awaitStop() const {
     while (!support::waitFor(stopSignal(), POLLIN, std::chrono::hours{24})) {
     }
 }

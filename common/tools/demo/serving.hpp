@@ -22,6 +22,9 @@ public:
     /// Announces `bound`, then sleeps until SIGINT or SIGTERM.
     void runUntilStopped(const SocketAddress& bound) const;
 
+    /// Only the sleep.
+    void awaitStop() const;
+
 private:
     SocketAddress address_;
     detail::FileDescriptor signals_;

@@ -90,7 +90,7 @@ private:
     void refuse(ChannelHandlerContext& ctx, const HttpException& why);
     void closeAfterResponse(ChannelHandlerContext& ctx);
 
-    Exchange exchange_{.response = Response::Ended, .requestEnded = true};
+    Exchange exchange_{.method = "", .response = Response::Ended, .requestEnded = true};
     ReadPause pause_;
     OwedReply owed_;
     bool holding_ = false;  // bytes have come that must not be decoded yet

@@ -6,7 +6,7 @@ cd "$(dirname "$0")"
 root=$(dirname "$PWD")
 
 packages=(g++ make cmake doctest-dev libcli11-dev libtoml11-dev nlohmann-json3-dev libminizip-dev
-          zlib1g-dev libcsv-dev bubblewrap)
+          zlib1g-dev libcsv-dev libssl-dev bubblewrap)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${packages[@]}"

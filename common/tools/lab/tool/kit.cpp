@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lab/core/fences.hpp"
+#include "lab/core/lab_error.hpp"
 #include "lab/tool/build_files.hpp"
 #include "lab/tool/handout.hpp"
 #include "lab/tool/pages.hpp"
@@ -57,6 +58,19 @@ int lastEarlierChapter(const Lab& lab) {
     return lab.number - 1;
 }
 
+void addOpenSslIfUsed(const Course& course, const Lab& lab, Files& files) {
+    const bool usesIt = std::ranges::any_of(files, [](const auto& file) {
+        return file.first.starts_with("chapters/") && contains(file.second, "#include <openssl/");
+    });
+    const fs::path folder = course.packages().parent_path() / "openssl";
+    if (usesIt && !is_directory(folder)) {
+        throw LabError{lab.name() + " needs OpenSSL 3, and this tool was built without it"};
+    }
+    if (usesIt) {
+        files.merge(readTree(folder, ".eddy/packages/"));
+    }
+}
+
 std::string solutionOf(const Task& task, const Files& files) {
     std::string text;
     for (const Body& body : task.bodies) {
@@ -98,6 +112,7 @@ Files solvedKit(const Course& course, const Lab& lab, const Files& moreTests) {
         }
     }
     files.insert(moreTests.begin(), moreTests.end());
+    addOpenSslIfUsed(course, lab, files);
     files.merge(wrongVersions(course, lab));
     if (const fs::path changes = course.overridesOf(lab.number) / "lab.toml"; exists(changes)) {
         files[".eddy/overrides.toml"] = readFile(changes);

@@ -10,6 +10,8 @@
 # `lab` has the names that the course's CH= takes for this lab.
 # For a project it sets `project`, and `server_flags` and `server_library` for the learner's server.
 include .eddy/sources.mk
+# A lab that needs the system's OpenSSL has its headers, and this, which sets `libraries`.
+-include .eddy/packages/openssl.mk
 
 .DELETE_ON_ERROR:
 .PHONY: everything graded-objects graded-program
@@ -31,14 +33,14 @@ everything: build/lab-tests $(if $(catchers),build/catch-tests) $(if $(server),b
 	@$(if $(server),:,rm -f build/server)
 
 build/lab-tests: $(call objectsOf,$(tests) $(harness) $(library) $(subjects))
-	@$(link) $^ $(wraps) -o $@
+	@$(link) $^ $(wraps) $(libraries) -o $@
 
 build/catch-tests: $(call objectsOf,$(catchers) $(harness) $(library) $(sealed))
-	@$(link) $^ $(wraps) -o $@
+	@$(link) $^ $(wraps) $(libraries) -o $@
 
 build/demo: $(call objectsOf,$(demo) $(library) $(subjects))
 	$(if $(demo),,$(error This lab has no demo))
-	@$(link) $^ -o $@
+	@$(link) $^ $(libraries) -o $@
 
 # The folder is a prerequisite so that a file which has gone is left out.
 build/server: $(call objectsOf,$(server) $(server_library)) src
@@ -88,7 +90,7 @@ graded-objects:
 
 graded-program:
 	@$(link) $(wildcard *.o) $(addprefix $(BENCH),$(call objectsOf,$(BUILT))) \
-		$(if $(project),,$(wraps)) -o $(PROGRAM)
+		$(if $(project),,$(wraps)) $(libraries) -o $(PROGRAM)
 
 ifndef BENCH
 # A precompiled header suits only the compiler that made it, and Clang's only the place too.

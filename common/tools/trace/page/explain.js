@@ -147,6 +147,8 @@ const KIND_TABLE = [
   ],
   ["lookUp", "life", 8, "A name is handed to another thread to be looked up."],
   ["sendfile", "io", 13, "The kernel moves part of a file to the socket, with no copy of ours."],
+  ["handshake", "life", 14, "The TLS handshake goes as far as the bytes that have come allow."],
+  ["close_notify", "life", 14, "TLS tells the peer that it has had everything."],
 ];
 
 /** @type {Map<string, Kind>} */

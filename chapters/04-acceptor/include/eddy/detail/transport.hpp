@@ -46,6 +46,9 @@ public:
     /// `close` does the same by itself if a write is unsent or a reply is owed.
     void abort(const Promise<void>& promise = {});
 
+    /// Whether a close at this moment would be a reset, for one of those two reasons.
+    bool wouldCutReply();
+
     /// How many replies have been promised and not yet written. Any thread may add to it.
     std::atomic<std::uint32_t>& owedReplies() noexcept { return owedReplies_; }
 
@@ -74,6 +77,9 @@ public:
     void readToTheEnd();
     void pauseForGood();
     bool isReadingToTheEnd() const noexcept { return demand_ == Demand::Everything; }
+
+    /// While this is on, it reads unasked and through any pause: a protocol needs input for itself.
+    void insistOnReading(bool on);
 
     /// Whether input is wanted and nothing holds it back.
     bool isReading() const noexcept;
@@ -147,7 +153,6 @@ private:
 
     enum class Demand : std::uint8_t { AsAsked, Everything, Nothing };
 
-    bool wouldCutReply();
     void dropRequestUnlessAutoRead();
     void resumeReading();
     void runWaiting();
@@ -175,6 +180,7 @@ private:
     std::atomic<std::uint32_t> owedReplies_{0};
     Demand demand_ = Demand::AsAsked;
     bool readWanted_ = false;
+    bool insisted_ = false;
     std::atomic<bool> open_{true};
     std::atomic<bool> registered_{false};
     std::atomic<bool> established_{false};
