@@ -16,7 +16,7 @@ void require(bool succeeded) {
 }
 
 void describeIn(X509* certificate, const CertificateRequest& request) {
-    const Owned<X509_NAME, X509_NAME_free> name{X509_NAME_new()};
+    const SslOwner<X509_NAME, X509_NAME_free> name{X509_NAME_new()};
     const auto seconds = [](std::chrono::seconds time) { return time.count(); };
     require(name && X509_set_version(certificate, X509_VERSION_3) == 1);
     require(ASN1_INTEGER_set_uint64(X509_get_serialNumber(certificate),
@@ -34,7 +34,7 @@ void addExtensions(X509* certificate, X509* issuer, const CertificateRequest& re
     X509V3_set_ctx(&context, issuer, certificate, nullptr, nullptr, 0);
     const auto add = [&](int kind, const std::string& value) {
         if (!value.empty()) {
-            const Owned<X509_EXTENSION, X509_EXTENSION_free> extension{
+            const SslOwner<X509_EXTENSION, X509_EXTENSION_free> extension{
                 X509V3_EXT_conf_nid(nullptr, &context, kind, value.c_str())};
             require(extension && X509_add_ext(certificate, extension.get(), -1) == 1);
         }

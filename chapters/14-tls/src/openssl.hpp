@@ -21,10 +21,10 @@ struct Freeing {
     void operator()(Object* object) const noexcept { Free(object); }
 };
 template <typename Object, auto Free>
-using Owned = std::unique_ptr<Object, Freeing<Object, Free>>;
+using SslOwner = std::unique_ptr<Object, Freeing<Object, Free>>;
 
-using Certificate = Owned<X509, X509_free>;
-using PrivateKey = Owned<EVP_PKEY, EVP_PKEY_free>;
+using Certificate = SslOwner<X509, X509_free>;
+using PrivateKey = SslOwner<EVP_PKEY, EVP_PKEY_free>;
 
 /// Only a certificate's alternative names count, and "w*.example" is no wildcard.
 constexpr unsigned kHostNameRules =
@@ -38,7 +38,7 @@ struct Credentials {
 
 /// What an SslContext holds.
 struct SslSettings {
-    Owned<SSL_CTX, SSL_CTX_free> native;
+    SslOwner<SSL_CTX, SSL_CTX_free> native;
     bool isServer = false;
     std::vector<Credentials> identities;
     /// As they are sent: each name has a byte before it, with its length.
@@ -59,7 +59,7 @@ Credentials credentialsOf(const SslIdentity& identity);
 /// What `print` writes to the BIO that it is given.
 template <typename Print>
 std::string printedBy(Print print) {
-    const Owned<BIO, BIO_free> bio{BIO_new(BIO_s_mem())};
+    const SslOwner<BIO, BIO_free> bio{BIO_new(BIO_s_mem())};
     requireSsl(bio && print(bio.get()) >= 0, "cannot print");
     std::string text(BIO_ctrl_pending(bio.get()), '\0');
     BIO_read(bio.get(), text.data(), static_cast<int>(text.size()));

@@ -18,9 +18,9 @@ namespace {
 
 constexpr std::size_t kLargestPemFile = std::size_t{4} << 20U;
 
-Owned<BIO, BIO_free> readerOf(std::string_view pem) {
+SslOwner<BIO, BIO_free> readerOf(std::string_view pem) {
     ERR_clear_error();
-    return Owned<BIO, BIO_free>{
+    return SslOwner<BIO, BIO_free>{
         BIO_new_mem_buf(pem.empty() ? "" : pem.data(), static_cast<int>(pem.size()))};
 }
 

@@ -67,7 +67,7 @@ int chooseIdentity(SSL* connection, void* settings) {
 void addIdentity(SslSettings& settings, const SslIdentity& identity) {
     const Credentials& added = settings.identities.emplace_back(credentialsOf(identity));
     // A key that is too weak must show now, and not in each handshake.
-    const Owned<SSL, SSL_free> trial{SSL_new(settings.native.get())};
+    const SslOwner<SSL, SSL_free> trial{SSL_new(settings.native.get())};
     requireSsl(trial && use(trial.get(), added), "cannot use the certificate");
     SSL_CTX_set_cert_cb(settings.native.get(), chooseIdentity, &settings);
 }
