@@ -383,7 +383,7 @@ TEST_CASE("a peer that asks for new handshakes and does not read is cut off") {
 }
 
 TEST_CASE("a file is encrypted, in its turn, however early it is written") {
-    const std::string bytes = pattern(2 * kMiB);
+    const std::string bytes = pattern(900'000);  // a lab's test may write no file over 1 MiB
     const ch07::Server server{[file = fileOf(bytes)](Channel& child) {
         child.pipeline().addLast<SslHandler>(pki().server).addLast<HoldWhileUnwritable>();
         child.write(bytesOf("<"));
