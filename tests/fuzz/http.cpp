@@ -13,13 +13,16 @@ constexpr HttpDecoderConfig kLimits{
     .maxInitialLineLength = 64, .maxHeaderSize = 256, .maxHeaderCount = 8};
 constexpr std::size_t kMostContent = 100;
 
+constexpr std::string_view kUpgrade =
+    "GET /ws HTTP/1.1\r\nHost: h\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+
 /// Random bytes would seldom get as far as a body or a frame, so each input also follows these.
 constexpr auto kLeadIns = std::to_array<std::string_view>({
     "",
     "PUT / HTTP/1.1\r\nHost: h\r\n",
     "PUT / HTTP/1.1\r\nHost: h\r\nTransfer-Encoding: chunked\r\n\r\n",
-    ("GET /ws HTTP/1.1\r\nHost: h\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"),
+    kUpgrade,
 });
 
 std::string sentBy(EmbeddedChannel& channel) {

@@ -11,6 +11,7 @@ import test_clients
 from served import BUILD, LARGE, PATIENCE, Served
 
 ECHO = str(BUILD / "tests/programs/tls_echo")
+START_TLS = str(BUILD / "tests/programs/start_tls")
 
 
 def run(*command: str, text: str = "") -> "subprocess.CompletedProcess[str]":
@@ -113,7 +114,7 @@ class GivenFiles(Served):
 
 
 class Library(unittest.TestCase):
-    """The program tls_echo, which is linked with eddy::tls."""
+    """The programs that are linked with eddy::tls."""
 
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -164,3 +165,18 @@ class Library(unittest.TestCase):
         self.assertRaisesRegex(ssl.SSLError, "certificate required", greeting)
         context.load_cert_chain(*alice)
         self.assertEqual(greeting(), b"hello, CN=alice\n")
+
+    def test_nothing_from_before_starttls_counts_after_it(self) -> None:
+        address = "127.0.0.1", int(self.start(START_TLS, self.certificate, self.key))
+        context = ssl.create_default_context(cafile=self.certificate)
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+        for injected in b"", b"evil\n", b"evil\nhalf a li":
+            plain = self.enterContext(socket.create_connection(address, PATIENCE))
+            plain.sendall(b"hello\nSTARTTLS\n" + injected)
+            with plain.makefile("rb", buffering=0) as lines:
+                self.assertEqual(lines.readline() + lines.readline(), b"plain hello\nGO\n")
+            with context.wrap_socket(plain, server_hostname=address[0]) as peer:
+                peer.sendall(b"one\ntwo\n")
+                with peer.makefile("rb") as secure:
+                    self.assertEqual(secure.readline() + secure.readline(),
+                                     b"secure one\nsecure two\n")

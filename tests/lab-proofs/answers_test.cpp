@@ -53,7 +53,8 @@ Files withParts(const lab::Lab& lab, const Files& solved, const lab::TomlTable& 
         const std::string file = lab.folder + "/" + part.text("file");
         const std::string includes = part.has("includes") ? part.text("includes") : "";
         std::string& source = files.try_emplace(file, solved.at(file)).first->second;
-        source = includes + lab::withFenced(source, part.text("fence"), part.text("lines"));
+        source =
+            lab::withFenced(source, part.text("fence"), part.text("lines")).insert(0, includes);
     }
     return files;
 }

@@ -14,6 +14,7 @@ elseif(PROJECT_IS_TOP_LEVEL)
 endif()
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+set(CMAKE_UNITY_BUILD OFF)  # so that clang-tidy finds this folder's settings
 
 # The README's server has a fixed port, so it is only built.
 foreach(name readme_server rpc pubsub jobs downloads pool reconnect web fetch)
@@ -23,7 +24,9 @@ foreach(name readme_server rpc pubsub jobs downloads pool reconnect web fetch)
 endforeach()
 
 if(TARGET eddy::tls)
-    add_executable(tls_echo tls_echo.cpp)
-    target_link_libraries(tls_echo PRIVATE eddy::tls)
-    target_compile_options(tls_echo PRIVATE -O0)
+    foreach(name tls_echo start_tls)
+        add_executable(${name} ${name}.cpp)
+        target_link_libraries(${name} PRIVATE eddy::tls)
+        target_compile_options(${name} PRIVATE -O0)
+    endforeach()
 endif()

@@ -174,8 +174,8 @@ TEST_CASE_FIXTURE(ProbeFixture,
         }
         std::shared_ptr<Probe> heir;
     };
-    EmbeddedChannel channel{std::make_shared<Hasty>(probe("D", "handlerAdded")),
-                            probe("A", kComings), probe("B", kComings), probe("C", kComings)};
+    const EmbeddedChannel channel{std::make_shared<Hasty>(probe("D", "handlerAdded")),
+                                  probe("A", kComings), probe("B", kComings), probe("C", kComings)};
     CHECK(events.take() == Lines{"D handlerAdded", "C handlerAdded"});
 }
 

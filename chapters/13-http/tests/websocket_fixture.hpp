@@ -113,7 +113,7 @@ private:
                 const int code = event.as<WebSocketException>().code();
                 owner->heard.push_back("refused " + std::to_string(code));
             } else if (event.is<WebSocketHandshakeComplete>()) {
-                owner->heard.push_back("upgraded");
+                owner->heard.emplace_back("upgraded");
                 owner->afterUpgrade(ctx);
             }
             ctx.fireUserEventTriggered(std::move(event));

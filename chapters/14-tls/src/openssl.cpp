@@ -22,4 +22,11 @@ void requireSsl(bool succeeded, const std::string& failure) {
     }
 }
 
+std::string subjectOf(const X509* certificate) {
+    return printedBy([certificate](BIO* text) {
+        return X509_NAME_print_ex(text, X509_get_subject_name(certificate), 0,
+                                  XN_FLAG_RFC2253 & ~ASN1_STRFLGS_ESC_MSB);
+    });
+}
+
 }  // namespace eddy::detail

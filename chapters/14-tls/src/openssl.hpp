@@ -52,6 +52,9 @@ std::string takeOpenSslError();
 /// Throws an SslException, which says "`failure`: OpenSSL's reason", unless `succeeded`.
 void requireSsl(bool succeeded, const std::string& failure);
 
+/// Such as "CN=alice,O=Acme".
+std::string subjectOf(const X509* certificate);
+
 /// These throw SslException. `whose` is for its message, such as "the authorities".
 std::vector<Certificate> certificatesIn(std::string_view pem, const std::string& whose);
 Credentials credentialsOf(const SslIdentity& identity);

@@ -54,10 +54,12 @@ Credentials credentialsOf(const SslIdentity& identity) {
     const bool fits = read.key && X509_check_private_key(read.chain[0].get(), read.key.get()) == 1;
     ERR_clear_error();
     if (!read.key) {
-        throw SslException{"the private key must be whole PEM text, with no password"};
+        throw SslException{"the private key for " + subjectOf(read.chain[0].get()) +
+                           " must be whole PEM text, with no password"};
     }
     if (!fits) {
-        throw SslException{"the private key is not that of the first certificate"};
+        throw SslException{"the private key is not that of the first certificate, " +
+                           subjectOf(read.chain[0].get())};
     }
     return read;
 }

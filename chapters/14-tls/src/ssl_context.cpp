@@ -30,6 +30,7 @@ std::shared_ptr<SslSettings> newSettings(const SSL_METHOD* side) {
         SSL_CTX_set_min_proto_version(native, TLS1_2_VERSION);
     }
     SSL_CTX_set_mode(native, SSL_MODE_RELEASE_BUFFERS);  // an idle connection holds no buffer
+    SSL_CTX_set_mode(native, SSL_MODE_NO_AUTO_CHAIN);    // we send what we were given, and no more
     // Every connection has one whole handshake: never a second, and never a short one.
     SSL_CTX_set_options(native, SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_TICKET);
     SSL_CTX_set_session_cache_mode(native, SSL_SESS_CACHE_OFF);
@@ -38,8 +39,11 @@ std::shared_ptr<SslSettings> newSettings(const SSL_METHOD* side) {
 }
 
 void trust(SSL_CTX* native, const std::string& authorities) {
+    X509_STORE* store = SSL_CTX_get_cert_store(native);
+    X509_STORE_set_flags(store, X509_V_FLAG_PARTIAL_CHAIN);
     for (const Certificate& authority : certificatesIn(authorities, "the authorities")) {
-        requireSsl(X509_STORE_add_cert(SSL_CTX_get_cert_store(native), authority.get()) == 1,
+        requireSsl(X509_STORE_add_cert(store, authority.get()) == 1 &&
+                       SSL_CTX_add_client_CA(native, authority.get()) == 1,
                    "cannot trust an authority");
     }
 }

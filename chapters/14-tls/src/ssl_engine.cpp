@@ -13,13 +13,6 @@ namespace {
 constexpr std::size_t kMostInARecord = 16384;
 constexpr std::size_t kUsualRecordOverhead = 32;
 
-std::string subjectOf(const X509* certificate) {
-    return printedBy([certificate](BIO* text) {
-        return X509_NAME_print_ex(text, X509_get_subject_name(certificate), 0,
-                                  XN_FLAG_RFC2253 & ~ASN1_STRFLGS_ESC_MSB);
-    });
-}
-
 }  // namespace
 
 SslEngine::SslEngine(SslContext context, const std::optional<std::string>& host)
@@ -114,8 +107,8 @@ void SslEngine::wrap(std::string_view plain, ByteBufAllocator& allocator) {
         return;
     }
     if (!wire_.output.isReadable()) {
-        const std::size_t records = plain.size() / kMostInARecord + 1;
-        wire_.output = allocator.buffer(plain.size() + records * kUsualRecordOverhead);
+        const std::size_t records = (plain.size() / kMostInARecord) + 1;
+        wire_.output = allocator.buffer(plain.size() + (records * kUsualRecordOverhead));
     }
     std::size_t size = 0;
     if (!attempt([&] { return SSL_write_ex(native(), plain.data(), plain.size(), &size); })) {

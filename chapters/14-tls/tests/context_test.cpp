@@ -52,6 +52,24 @@ TEST_CASE("a chain may pass through other authorities, if the server sends them"
     CHECK(contains(verdictOn(identity), "unable to get local issuer"));
 }
 
+TEST_CASE("to trust an intermediate is not to trust the rest of what its root has signed") {
+    const SslIdentity between =
+        makeIdentity({.commonName = "between", .isAuthority = true}, pki().authority);
+    const auto client = SslContext::forClient({.authorities = between.certificates.substr(
+                                                   0, between.certificates.find("-----BEGIN", 1))});
+    CHECK(Meeting{serverWith(makeIdentity({}, between)), client}.hasSucceeded());
+    CHECK(contains(Meeting{pki().server, client}.clientSays, "is refused"));
+}
+
+TEST_CASE("a server names the authorities that it accepts, and sends none as its own") {
+    SslIdentity alone = pki().identity;
+    alone.certificates.resize(alone.certificates.find("-----BEGIN", 1));
+    const Meeting both{SslContext::forServer(
+        {.identities = {alone}, .clientAuthorities = pki().authority.certificates})};
+    CHECK(sk_X509_NAME_num(SSL_get_client_CA_list(both.client.native())) == 1);
+    CHECK(sk_X509_num(SSL_get_peer_cert_chain(both.client.native())) == 1);
+}
+
 TEST_CASE("a name fits in any case, a wildcard is one whole label, and an address is no name") {
     const SslIdentity identity = signedFor("DNS:*.a.example,DNS:w*.b.example,DNS:10.0.0.1,IP:::1");
     for (const char* host : {"x.a.example", "X.A.example.", "::1"}) {
@@ -154,8 +172,8 @@ TEST_CASE("an identity that cannot be used says why") {
     says({"", key}, "there is no certificate in the chain");
     says({key, certificates}, "there is no certificate in the chain");
     says({certificates.substr(0, certificates.size() - 99), key}, "certificate 2 of the chain");
-    says({certificates, ""}, "the private key must be whole PEM text");
-    says({certificates, pki().authority.privateKey}, "not that of the first certificate");
+    says({certificates, ""}, "must be whole PEM text");
+    says({certificates, pki().authority.privateKey}, "not that of the first certificate, CN=");
     CHECK_THROWS_AS(SslContext::forServer({}), std::invalid_argument);
     CHECK_THROWS_AS(SslContext::forClient({.authorities = ""}), SslException);
     CHECK(contains(errorFrom([] { readPemFile("/no/such"); }), "/no/such: No such file"));

@@ -336,7 +336,7 @@ TEST_CASE_FIXTURE(TlsRig, "a graceful close throws away what has been kept") {
     ReadPause pause = channel.pauseReading();
     const std::string last = lastFlight();
     feed(last + recordsOf(peer, "unread"));
-    OwedReply reply = oweReply();
+    const OwedReply reply = oweReply();
     closeGracefully(channel, 1s);
     embedded.runPendingTasks();
     pause.release();

@@ -220,7 +220,7 @@ TEST_CASE_FIXTURE(ProbeFixture,
 
 TEST_CASE_FIXTURE(ProbeFixture, "results reach later handlers on the loop") {
     DefaultEventExecutorGroup group{2};
-    Served<NioServerSocketChannel> served{[&](Channel& child) {
+    const Served<NioServerSocketChannel> served{[&](Channel& child) {
         child.pipeline().addLast<FanOut>([](Message&& message) { return std::move(message); },
                                          [&group]() -> EventExecutor& {
                                              CHECK(threadName() == "worker-0");

@@ -94,7 +94,7 @@ TEST_CASE_FIXTURE(Form, "what is before the first delimiter and after the last i
 
 TEST_CASE_FIXTURE(Form, "what is only nearly a delimiter is content") {
     for (const char* content : {"--XX", "\n--XX", "\r\n--X", "\r\n--xx", "\r", "\r\n-\r\n--\r"}) {
-        CHECK(partsOf(kOpening + content + kClosing) ==
+        CHECK(partsOf((kOpening + content).append(kClosing)) ==
               Lines{"part", "body "s + content, "part ends", "end"});
     }
 }

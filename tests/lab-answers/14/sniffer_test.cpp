@@ -189,13 +189,14 @@ TEST_CASE("a real client is routed from another thread, and its handshake goes o
     };
     const ch07::Server server{
         [&route](Channel& child) { child.pipeline().addLast<HelloSniffer>(route, 16384); }};
-    const auto other = std::async(std::launch::async, [&] {
+    auto other = std::async(std::launch::async, [&] {
         routed.await("localhost");
         ready.trySuccess();
     });
     ch14::TlsPeer client{server.address(), pki().client};
     client.handshake().send("hello");
     CHECK(client.receive(5) == "hello");
+    other.get();
 }
 
 TEST_SUITE_END();

@@ -43,7 +43,7 @@ struct SslServerConfig {
 };
 
 struct SslClientConfig {
-    /// Certificates in PEM, to trust in place of the system's.
+    /// Certificates in PEM, to trust in place of the system's. None need have signed itself.
     std::optional<std::string> authorities;
     /// What to offer the server (ALPN).
     std::vector<std::string> protocols;

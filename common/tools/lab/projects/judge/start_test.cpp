@@ -10,7 +10,7 @@ namespace {
 
 /// A port that is taken on every address cannot be had on another loopback address.
 bool isTakenEverywhere(std::uint16_t port) {
-    detail::Socket socket = detail::Socket::open(AF_INET);
+    const detail::Socket socket = detail::Socket::open(AF_INET);
     const SocketAddress other = SocketAddress::parse("127.0.0.2", port).value();
     return ::bind(socket.fd(), other.data(), other.size()) != 0 && errno == EADDRINUSE;
 }
