@@ -96,7 +96,8 @@ sanitize: ## contributors: Run the tests under the address, undefined-behaviour 
 asan = BUILD="$(BUILD)/asan" CXX="$(or $(ASAN_CXX),$(CXX))" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=address,undefined"
 tsan = BUILD="$(BUILD)/tsan" CXX="$(or $(TSAN_CXX),$(CXX))" CMAKE_ARGS="$(debug) -DEDDY_SANITIZE=thread" \
 	TSAN_OPTIONS="suppressions=\"$(CURDIR)/tests/tsan.supp\""
-debug = $(CMAKE_ARGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DCMAKE_UNITY_BUILD=ON
+debug = $(CMAKE_ARGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 \
+	-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
 
 check-lessons: all ## contributors: Run every command in the lessons and docs; it needs nc, curl and redis-cli
 	@CASE_SECONDS=1800 "$(BUILD)/tests/test-lessons" --no-skip
