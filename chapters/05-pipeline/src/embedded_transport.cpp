@@ -59,8 +59,8 @@ void EmbeddedTransport::readPass() {
 
 void EmbeddedTransport::onEndOfStream() {
     pauseForGood();
+    inputShutdown_ = true;
     if (allowHalfClosure_ && isOpen()) {
-        inputShutdown_ = true;
         owner().onEvent(ChannelInputShutdownEvent{});
         owner().onEvent(ChannelInputShutdownReadComplete{});
     } else {

@@ -176,6 +176,7 @@ TEST_SUITE_BEGIN("end-of-input");
 TEST_CASE_FIXTURE(ReadingFixture, "the end of the stream closes the channel") {
     peerDoes([](Peer& peer) { peer.shutdownOutput(); });
     CHECK(events.take() == Lines{kPassEnds, "P channelInactive"});
+    CHECK(served.child->unsafe().isInputShutdown());
 }
 
 TEST_CASE_FIXTURE(ReadingFixture, "a read error gives read-complete, the exception, and a close") {

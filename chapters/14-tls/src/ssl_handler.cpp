@@ -208,11 +208,10 @@ void SslHandler::onStreamEnded(ChannelHandlerContext& ctx) {
     }
 }
 
-// Without half-closure, the end of the stream is just a close. It is the one with no other cause.
+// Without half-closure, the end of the stream is just a close.
 void SslHandler::channelInactive(ChannelHandlerContext& ctx) {
-    const bool hasOtherCause = state_ != State::Open || notifier_->isClosing() || draining_ ||
-                               ctx.channel().unsafe().wasCut() || ctx.executor().isShuttingDown();
-    if (!hasOtherCause) {
+    const bool wantedMore = state_ == State::Open && !notifier_->isClosing() && !draining_;
+    if (wantedMore && ctx.channel().unsafe().isInputShutdown()) {
         onStreamEnded(ctx);
     }
     finish(ctx, nullptr);

@@ -90,6 +90,11 @@ TEST_CASE_FIXTURE(NotifierRig, "a close or a shutdown does not wait for a reply 
     SUBCASE("close") {
         CHECK(stateOf(channel.close()) == "success");
     }
+    SUBCASE("close, behind a closeAfterFlush") {
+        closeAfterFlush(channel);
+        embedded.runPendingTasks();
+        CHECK(stateOf(channel.close()) == "success");
+    }
     SUBCASE("shutdownOutput") {
         CHECK(stateOf(channel.shutdownOutput()) == "success");
     }

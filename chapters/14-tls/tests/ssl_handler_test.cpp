@@ -251,7 +251,7 @@ TEST_CASE_FIXTURE(TlsRig, "a close in the handshake fails what waits, and is no 
     CHECK(stateOf(early) == "ClosedChannelException");
 }
 
-TEST_CASE("a connect that fails fails the handshake") {
+TEST_CASE("a connect that fails fails the handshake, whose listeners run on the loop") {
     NioEventLoopGroup group{1};
     const auto handler = std::make_shared<SslHandler>(pki().client, "localhost");
     const SocketFolder folder;
@@ -260,6 +260,11 @@ TEST_CASE("a connect that fails fails the handshake") {
         .handler([handler](Channel& own) { own.pipeline().addLast(handler); })
         .connect(folder.address("absent"));
     CHECK(outcomeOf(handler->handshakeFuture()) == "ClosedChannelException");
+    const Promise<bool> onLoop{group.next()};
+    handler->handshakeFuture().addListener([onLoop, &loop = group.next()](const auto& /*ended*/) {
+        onLoop.trySuccess(loop.inEventLoop());
+    });
+    CHECK(onLoop.future().sync(kPatience));
 }
 
 TEST_CASE_FIXTURE(TlsRig, "a changed record is an error, behind the good ones and with no end") {
@@ -298,7 +303,11 @@ TEST_CASE_FIXTURE(TlsRig, "the peer's close_notify is the end, and the socket's 
 
 TEST_CASE_FIXTURE(TlsRig, "a stream that is cut short is an error, and never an end") {
     connect();
+    OwedReply reply;
     SUBCASE("between records") {}
+    SUBCASE("while a reply is owed") {
+        reply = oweReply();
+    }
     SUBCASE("inside one") {
         feed(recordsOf(peer, "text").substr(0, 9));
     }
@@ -322,6 +331,11 @@ TEST_CASE_FIXTURE(TlsRig, "our own endings are not taken for the peer's") {
     SUBCASE("closeGracefully") {
         closeGracefully(channel, 1s);
         CHECK(peerReads() == "$");
+    }
+    SUBCASE("a close that is still waiting when the stream ends") {
+        embedded.setPeerReading(false);
+        channel.close();
+        embedded.peerEndsStream();
     }
     SUBCASE("a close from ahead of the handler") {
         ContextHandle ahead;
@@ -367,18 +381,25 @@ TEST_CASE("a peer that asks for new handshakes and does not read is cut off") {
     SSL_clear_options(rig.peer.native(), SSL_OP_NO_RENEGOTIATION);
     rig.feed(rig.peersAnswer());
     REQUIRE(rig.feed(rig.peersAnswer()) == Lines{"handshake"});
-    const auto askManyTimes = [&rig] {
-        for (int i = 0; i < 2000 && rig.channel.isOpen(); ++i) {
+    const auto askManyTimes = [&rig](int times) {
+        for (int i = 0; i < times && rig.channel.isOpen(); ++i) {
             SSL_renegotiate(rig.peer.native());
             SSL_do_handshake(rig.peer.native());
             rig.embedded.peerSends(rig.peer.takeOutput());
         }
     };
-    askManyTimes();
-    CHECK(rig.heard() == Lines{});
+    askManyTimes(2000);
     CHECK(rig.sent().size() > 2000);
+    for (int spell = 0; spell < 3; ++spell) {  // an answer has about 30 bytes
+        rig.embedded.setPeerReading(false);
+        rig.send(pattern(70'000));
+        askManyTimes(300);
+        rig.embedded.setPeerReading(true);
+        askManyTimes(1);
+    }
+    CHECK(rig.heard() == Lines{});
     rig.embedded.setPeerReading(false);
-    askManyTimes();
+    askManyTimes(2000);
     CHECK(rig.heard() == Lines{"!SslException", "inactive"});
 }
 

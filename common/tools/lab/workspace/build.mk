@@ -48,7 +48,7 @@ build/server: $(call objectsOf,$(server) $(server_library)) src
 	@$(link) $(filter %.o,$^) -o $@
 
 $(prelude).gch: .eddy/flags
-	@echo "Building the given code. This happens once, and takes about a minute."
+	@echo "Building the given code. This happens once, and takes a minute or two."
 	@mkdir -p $(@D) && echo '#include "lab/workspace/prelude.hpp"' > $(prelude)
 	@{ pwd -P && $(CXX) --version; } > $(made_by)
 	@$(compile) -MMD -MP -MF $(prelude).d -MT $@ -x c++-header $(prelude) -o $@

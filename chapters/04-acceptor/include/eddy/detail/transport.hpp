@@ -91,6 +91,8 @@ public:
     // What each kind of transport has of its own.
 
     virtual void serve(OptionRequest& /*request*/) {}
+
+    /// Whether the peer's end of stream has been read, even if that closed the transport.
     virtual bool isInputShutdown() const noexcept { return false; }
 
     /// How much has arrived that has not been read.

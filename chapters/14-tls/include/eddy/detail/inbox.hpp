@@ -23,7 +23,7 @@ public:
     /// Nothing will be added after this. The end is acted on in a `channelReadComplete`.
     void end();
 
-    /// From now on it passes nothing on, and asks for nothing.
+    /// From now on it passes on no bytes and no end.
     void drop();
 
     void read();
