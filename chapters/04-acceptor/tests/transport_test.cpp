@@ -224,6 +224,7 @@ TEST_CASE_FIXTURE(TransportFixture,
     transport->close(watched("promise"), std::make_exception_ptr(Boom{}));
     CHECK(transport->writesFailedWith == "Boom");
     CHECK(events.count("promise success") == 1);
+    executor->pass();  // or the last task and the transport would keep each other
 }
 
 TEST_CASE_FIXTURE(TransportFixture, "a close resets only if it has a cause, or would cut a reply") {
@@ -246,6 +247,7 @@ TEST_CASE_FIXTURE(TransportFixture, "a close resets only if it has a cause, or w
     transport->close({}, std::make_exception_ptr(Boom{}));
     CHECK(transport->resets == mustReset);
     CHECK(transport->wasCut() == mustReset);
+    executor->pass();
 }
 
 TEST_CASE_FIXTURE(TransportFixture,

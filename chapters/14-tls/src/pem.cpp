@@ -85,7 +85,10 @@ std::string readPemFile(const std::string& path) {
 
 SslIdentity SslIdentity::fromFiles(const std::string& certificatesPath,
                                    const std::string& keyPath) {
-    return {readPemFile(certificatesPath), readPemFile(keyPath)};
+    SslIdentity identity;  // not in braces, where GCC 11 leaks the first if the second throws
+    identity.certificates = readPemFile(certificatesPath);
+    identity.privateKey = readPemFile(keyPath);
+    return identity;
 }
 
 }  // namespace eddy
