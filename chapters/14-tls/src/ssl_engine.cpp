@@ -49,7 +49,7 @@ void SslEngine::expectHost(std::string host) {
     if (X509_VERIFY_PARAM_set1_host(checks, host.data(), host.size()) != 1 ||
         SSL_ctrl(native(), SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, host.data()) !=
             1) {
-        throw std::invalid_argument{quote(host) + " is not a host's name: " + takeOpenSslError()};
+        throw std::invalid_argument{quote(host) + " is not a host's name that OpenSSL takes"};
     }
 }
 

@@ -91,15 +91,15 @@ TEST_CASE("a client must name a host, and a server must not") {
 
 TEST_CASE("a server picks its identity by the client's host, or else takes its first") {
     const auto server = SslContext::forServer(
-        {.identities = {signedFor("DNS:a", "A"), signedFor("DNS:*.b.example", "Bé")}});
+        {.identities = {signedFor("DNS:a.example", "A"), signedFor("DNS:*.b.example", "Bé")}});
     const auto subjectFor = [&server](const std::string& host) {
         return Meeting{server, SslContext::forClient({.trustAnyone = true}), host}
             .client.session()
             .peerSubject;
     };
     CHECK(subjectFor("www.b.example") == "CN=Bé");
-    CHECK(subjectFor("a") == "CN=A");
-    CHECK(subjectFor("c") == "CN=A");
+    CHECK(subjectFor("a.example") == "CN=A");
+    CHECK(subjectFor("c.example") == "CN=A");
     CHECK(subjectFor("127.0.0.1") == "CN=A");
 }
 

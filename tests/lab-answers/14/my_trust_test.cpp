@@ -34,9 +34,9 @@ TEST_CASE("only an alternative name fits a host") {
 
 TEST_CASE("a host that no identity is for gets the first") {
     const auto server =
-        SslContext::forServer({.identities = {forHosts("DNS:a", "A"), forHosts("DNS:b", "B")}});
+        SslContext::forServer({.identities = {forHosts("DNS:one", "A"), forHosts("DNS:two", "B")}});
     const auto careless = SslContext::forClient({.trustAnyone = true});
-    CHECK(Meeting{server, careless, "c"}.client.session().peerSubject == "CN=A");
+    CHECK(Meeting{server, careless, "three"}.client.session().peerSubject == "CN=A");
 }
 
 TEST_CASE("the server's order decides the protocol, and there must be one") {
