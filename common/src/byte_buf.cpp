@@ -91,7 +91,8 @@ ByteBuf& ByteBuf::writeBytes(std::string_view bytes) {
 }
 
 void ByteBuf::append(std::string_view bytes) noexcept {
-    std::ranges::copy(bytes, writable().data());
+    // Not std::ranges::copy, which GCC's library does a byte at a time from const to plain char.
+    std::copy_n(bytes.data(), bytes.size(), writable().data());
     writerIndex_ += static_cast<std::uint32_t>(bytes.size());
 }
 

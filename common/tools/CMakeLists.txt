@@ -15,8 +15,9 @@ if(EDDY_BUILD_DEMOS)
     file(GLOB sources CONFIGURE_DEPENDS demo/*.cpp)
     add_library(eddy_demo STATIC ${sources})
     target_link_libraries(eddy_demo PUBLIC eddy_common_pieces PRIVATE eddy_cli11 eddy_trace)
-    # CLI11 is slow to optimise, and it runs once.
-    set_source_files_properties(demo/app.cpp PROPERTIES COMPILE_OPTIONS -O0
+    # CLI11 is slow to optimise, and it runs once. But the linker may give the whole program this
+    # file's copy of a template, such as std::string, so -O0 would slow a server down.
+    set_source_files_properties(demo/app.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>
                                                         SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
