@@ -154,6 +154,12 @@ class Reference:
         return sorted(found, key=lambda section: section[0][0].line)
 
 
+def gathered(header: Path) -> str:
+    """A header that declares nothing itself gathers others."""
+    names = re.findall(r"^#include <eddy/(\w+)\.hpp>", header.read_text(encoding="utf-8"), re.M)
+    return "\nIt includes:\n\n" + "".join(f"- [{name}.hpp]({name}.md)\n" for name in names)
+
+
 def write_reference(folder: Path) -> dict[str, list[str]]:
     """Returns the names of each part's pages."""
     reference = Reference()
@@ -162,17 +168,16 @@ def write_reference(folder: Path) -> dict[str, list[str]]:
     parts: dict[str, list[str]] = {}
     for header in (file for each in header_folders() for file in sorted(each.glob("*.hpp"))):
         sections = reference.sections(header)
-        if not sections:
-            continue
         part, page = part_of(header), f"{header.stem}.md"
         if part not in parts:
             index += f"\n## {part}\n\n| Header | Declares |\n|---|---|\n"
         parts.setdefault(part, []).append(page)
         names = dict.fromkeys(group[0].name for group, _ in sections)
         links = ", ".join(f"[`{name}`]({page}#{anchor(name)})" for name in names)
-        index += f"| [{header.name}]({page}) | {links} |\n"
+        index += f"| [{header.name}]({page}) | {links or 'Only includes others'} |\n"
         text = f"# {header.name}\n\n`<eddy/{header.name}>`, from `{part}`.\n"
-        (folder / page).write_text(text + "".join(text for _, text in sections), encoding="utf-8")
+        body = "".join(text for _, text in sections) or gathered(header)
+        (folder / page).write_text(text + body, encoding="utf-8")
     (folder / "index.md").write_text(index, encoding="utf-8")
     return parts
 
