@@ -56,7 +56,7 @@ Roster::Roster(const fs::path& file, const Lab& lab, const std::string& column, 
     idColumn_ = *find(isMoodle_ ? "Identifier" : "ID");
     requirePlainIds();
     if (isMoodle_) {
-        markColumn_ = *find("Grade");
+        markColumn_ = find("Grade").value();
     } else {
         findCanvasColumn(lab, column, notes);
     }
@@ -111,7 +111,7 @@ void Roster::findCanvasColumn(const Lab& lab, const std::string& column, std::os
         notes << "The roster has no assignment for this lab, so it gets a new one. --column names "
                  "one that it has.\n";
     }
-    markColumn_ = *find(found.front());
+    markColumn_ = find(found.front()).value();
 }
 
 void Roster::addCanvasColumn(const std::string& heading, int points) {
