@@ -36,6 +36,13 @@ if(EDDY_BUILD_TESTS)
     list(TRANSFORM wrappers REPLACE "__wrap_" "LINKER:--wrap=")
     target_link_options(eddy_testing PUBLIC ${wrappers})
     target_link_options(eddy_testing PUBLIC "LINKER:--undefined=__wrap_recv")
+
+    add_library(eddy_end_catch STATIC "${PROJECT_SOURCE_DIR}/tests/tsan_end_catch.cpp")
+    target_link_options(eddy_end_catch INTERFACE "LINKER:--wrap=__cxa_end_catch"
+                                                 "LINKER:--undefined=__wrap___cxa_end_catch")
+    if(EDDY_SANITIZE MATCHES thread)
+        target_link_libraries(eddy_common_pieces PUBLIC eddy_end_catch)
+    endif()
 endif()
 
 if(EDDY_BUILD_TRACE)
