@@ -53,7 +53,7 @@ Roster::Roster(const fs::path& file, const Lab& lab, const std::string& column, 
     for (Cells& row : rows_) {
         row.resize(std::max(row.size(), rows_[0].size()));  // a spreadsheet may drop empty cells
     }
-    idColumn_ = *find(isMoodle_ ? "Identifier" : "ID");
+    idColumn_ = find(isMoodle_ ? "Identifier" : "ID").value();
     requirePlainIds();
     if (isMoodle_) {
         markColumn_ = find("Grade").value();
