@@ -80,7 +80,7 @@ test: $(BUILD)/Makefile ## learners: Build and run all the tests, or one chapter
 	@$(call build,$(if $(tests),--target $(tests)))
 	@ctest --test-dir "$(BUILD)" --output-on-failure --no-tests=error --parallel $(JOBS) \
 		$(if $(tests),--tests-regex '^($(subst $() ,|,$(tests)))$$')
-tests = $(strip $(if $(CH),test-$(number),$(TESTS)))
+tests = $(strip $(if $(CH),test-$(number) $(if $(filter 16,$(number)),test-uring),$(TESTS)))
 
 lab: $(BUILD)/Makefile ## learners: Make a workspace for a lab, in lab-NN or DIR: make lab CH=3
 	$(if $(CH),,$(error Say which lab, as in: make lab CH=0))

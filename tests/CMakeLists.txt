@@ -21,12 +21,20 @@ target_include_directories(test-conformance PRIVATE conformance/nio)
 # The scenarios that have a socket, again, on a transport whose operations complete later.
 eddy_add_spanning_tests(completion)
 target_include_directories(test-completion PRIVATE completion)
-foreach(name recording replay flow_test lifecycle_test pipeline_test)
-    target_sources(test-completion PRIVATE conformance/${name}.cpp)
-endforeach()
+set(replayed recording.cpp replay.cpp flow_test.cpp lifecycle_test.cpp pipeline_test.cpp)
+list(TRANSFORM replayed PREPEND conformance/)
+target_sources(test-completion PRIVATE ${replayed})
 
 eddy_add_spanning_tests(faults)
 eddy_add_spanning_tests(stress)
+target_include_directories(test-stress PRIVATE conformance/nio)
+
+# Those scenarios and the stress test on the kernel's ring, with what only that can show.
+eddy_add_spanning_tests(uring ${uring_layer})
+target_include_directories(test-uring PRIVATE uring)
+file(GLOB stress_sources CONFIGURE_DEPENDS stress/*.cpp)
+target_sources(test-uring PRIVATE ${stress_sources} ${replayed})
+set_tests_properties(test-uring PROPERTIES SKIP_RETURN_CODE 77)
 
 eddy_add_spanning_tests(end-to-end eddy_json)
 add_dependencies(test-end-to-end ${demos})
@@ -60,7 +68,7 @@ if(sanitized)  # their time goes to compilers and to labs, which have sanitizers
 endif()
 
 # The answers to the labs' Extend and Catch tasks, with their tests. A lab's folder is one unit.
-eddy_add_spanning_tests(lab-answers)
+eddy_add_spanning_tests(lab-answers ${uring_layer})
 get_target_property(answers test-lab-answers SOURCES)
 if(NOT TARGET eddy_tls)
     list(FILTER answers EXCLUDE REGEX "/14/[^/]*$")

@@ -1,6 +1,6 @@
 # What `cmake --install` and `make package` give. Nothing in it names its own place, so it can move.
 #
-#   include/, lib/   eddy::eddy, eddy::tls and eddy::trace, for find_package(eddy)
+#   include/, lib/   eddy::eddy, eddy::tls, eddy::uring and eddy::trace, for find_package(eddy)
 #   bin/             the demos and eddy-lab
 #   libexec/, share/ what eddy-lab makes workspaces from; share/eddy/course has the lessons too
 
@@ -23,6 +23,9 @@ if(TARGET eddy_tls)
     install(TARGETS eddy_tls EXPORT eddy-targets)
     install(DIRECTORY "${tls_chapter}/include/eddy" TYPE INCLUDE)
 endif()
+
+install(TARGETS eddy_uring EXPORT eddy-targets)
+install(DIRECTORY "${uring_chapter}/include/eddy" TYPE INCLUDE)
 
 install(EXPORT eddy-targets NAMESPACE eddy:: DESTINATION "${package}")
 # A program that was written for one release works with every later one.

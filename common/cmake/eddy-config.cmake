@@ -1,4 +1,5 @@
-# What find_package(eddy) reads. It gives eddy::eddy, and eddy::tls and eddy::trace if they were built.
+# What find_package(eddy) reads. It gives eddy::eddy and eddy::uring, and eddy::tls and eddy::trace if
+# they were built.
 
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)

@@ -7,6 +7,7 @@
 
 #include "completion_listener.hpp"
 #include "completion_stream.hpp"
+#include "loop_fixture.hpp"
 #include "task_loop.hpp"
 
 namespace eddy::testing {
@@ -34,5 +35,9 @@ public:
 
 /// Where this transport's own differences are.
 inline constexpr const char* kTestedFolder = "completion";
+
+inline bool fallsAsleep(EventLoop& loop) {
+    return isQuiet(loop);
+}
 
 }  // namespace eddy::testing

@@ -58,7 +58,7 @@ void Replay::onWorker(const std::function<void()>& action) {
 }
 
 void Replay::waitForNothing() {
-    REQUIRE(isQuiet(worker.next()));
+    REQUIRE(fallsAsleep(worker.next()));
     trace.add("test waited");
 }
 

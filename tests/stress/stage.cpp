@@ -9,7 +9,7 @@ Stage::Stage(Books& books) : books_{&books} {
     reservation_.bind(loopback());
     address_ = reservation_.localAddress();
     ch02::resultOf(ServerBootstrap{boss_, workers_}
-                       .channel<NioServerSocketChannel>()
+                       .channel<TestedServerChannel>()
                        .childOption(option::kSoSndBuf, 8192)
                        .childHandler([this](Channel& child) { initChild(child); })
                        .bind(address_));
@@ -104,14 +104,14 @@ void Stage::endConnection(Channel& channel, Dice& dice) {
 }
 
 void Stage::useLoop(Dice& dice) {
-    NioEventLoop& loop = dice.oneIn(3) ? boss_.next() : workers_.next();
+    auto& loop = dice.oneIn(3) ? boss_.next() : workers_.next();
     try {
         if (dice.oneIn(8)) {
-            loop.rebuildSelector();
+            disturb(loop);
         } else if (dice.oneIn(8)) {
             const ChannelFuture connected =
                 Bootstrap{loop}
-                    .channel<NioSocketChannel>()
+                    .channel<TestedChannel>()
                     .handler([this](Channel& own) { own.pipeline().addLast<Witness>(*books_); })
                     .connect(address_);
             books_->track(connected);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "handlers.hpp"
+#include "transport_under_test.hpp"
 
 namespace eddy::testing {
 
@@ -29,8 +30,8 @@ private:
     SocketAddress address_;
     ChannelGroup connections_;
     DefaultEventExecutorGroup executors_{2, {}, {.events = 8}};
-    NioEventLoopGroup boss_{1};
-    NioEventLoopGroup workers_{2};
+    TestedGroup boss_ = stressedGroup(1);
+    TestedGroup workers_ = stressedGroup(2);
 };
 
 }  // namespace eddy::testing

@@ -7,7 +7,6 @@
 #include <eddy/errors.hpp>
 
 namespace eddy::detail {
-namespace {
 
 /// Linux reports a waiting connection's own trouble as the result of accept(2). That connection
 /// is gone, and the listener is fine.
@@ -16,8 +15,6 @@ bool concernsOneConnection(const std::system_error& error) {
                                  EHOSTDOWN,    ENONET, EHOSTUNREACH, EOPNOTSUPP, ENETUNREACH};
     return std::ranges::find(kErrors, error.code().value()) != kErrors.end();
 }
-
-}  // namespace
 
 NioMessageUnsafe::NioMessageUnsafe(TransportOwner& owner, ChildFactory makeChild, Duration pause)
     : NioTransport{owner}, makeChild_{std::move(makeChild)}, pause_{pause} {

@@ -131,6 +131,7 @@ void Transport::establish(const SocketAddress& local, const SocketAddress& remot
 
 // A sealed writer has been given all that was meant to be sent.
 bool Transport::wouldCutReply() {
+    writer().catchUp();
     return writer().hasUnsent() || (owedReplies_ > 0 && !writer().isSealed());
 }
 

@@ -10,6 +10,7 @@
 #include "redis_pipeline.hpp"
 #include "support/resources.hpp"
 #include "support/screen.hpp"
+#include "transport_flag.hpp"
 
 namespace eddy::ch12 {
 namespace {
@@ -115,17 +116,18 @@ void play(std::size_t depth) {
     showPipelining(depth);
 }
 
-void serve(demo::Serving& serving, std::size_t workers, std::size_t capacity) {
+void serve(demo::Serving& serving, const std::string& transport, std::size_t workers,
+           std::size_t capacity) {
     Store store{capacity};
     ChannelGroup everything;
     const auto initChild = [&](Channel& child) {
         everything.add(child);
         addRedis(child, store);
     };
-    ch07::Server server{initChild, workers, serving.address()};
-    everything.add(server.listener());
-    store.sweepOn(server.listener().eventLoop());
-    serving.runUntilStopped(server.address());
+    const auto server = transports().at(transport)(initChild, workers, serving.address());
+    everything.add(server->listener());
+    store.sweepOn(server->listener().eventLoop());
+    serving.runUntilStopped(server->address());
     everything.drain(1s).sync();
 }
 
@@ -137,18 +139,19 @@ int main(int argc, char** argv) {
     std::size_t depth = 16;
     std::size_t storeMiB = ch12::kDefaultStoreMiB;
     std::size_t workers = 0;
+    std::string transport = "epoll";
     const demo::App app{
         .title = "Chapter 12: a server for Redis clients",
         .playFlags = {demo::NumberFlag{"--depth", &depth, 1, 4096, "Requests to send at a time"}},
         .play = [&] { ch12::play(depth); },
         .next = "read chapters/12-capstone/README.md, then try `make serve CH=12` with redis-cli",
         .serves = "a key-value store that speaks the Redis protocol",
-        .serveFlags = {demo::workersFlag(workers),
+        .serveFlags = {demo::workersFlag(workers), ch12::transportFlag(transport),
                        demo::NumberFlag{"--store-mib", &storeMiB, 1, 1'048'576,
                                         "The most that keys and values may take"}},
         .serve =
             [&](demo::Serving& serving) {
-                ch12::serve(serving, workers, storeMiB * support::kMiB);
+                ch12::serve(serving, transport, workers, storeMiB * support::kMiB);
             },
     };
     return demo::run(app, argc, argv);

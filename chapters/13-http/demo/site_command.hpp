@@ -7,6 +7,7 @@
 
 #include "demo/app.hpp"
 #include "echo_pipeline.hpp"
+#include "transport_flag.hpp"
 #include "web_site.hpp"
 
 namespace eddy::ch13 {
@@ -19,6 +20,7 @@ public:
     std::vector<demo::Flag> flags() {
         return {
             demo::workersFlag(workers_),
+            ch12::transportFlag(transport_),
             demo::PathFlag{"--root", &root_, "The folder to serve; the course's book if not given"},
             demo::NumberFlag{"--max-body", &maxBody_, 1, 1U << 30U,
                              "The most bytes in a request's body, or in a message"},
@@ -43,9 +45,9 @@ public:
             addFront(child);
             site->addTo(child);
         };
-        ch07::Server server{initChild, workers_, serving.address()};
-        channels.add(server.listener());
-        announce(server.address());
+        const auto server = ch12::transports().at(transport_)(initChild, workers_, serving.address());
+        channels.add(server->listener());
+        announce(server->address());
         serving.awaitStop();
         channels.drain(std::chrono::seconds{2}).sync();
     }
@@ -58,6 +60,7 @@ private:
     }
 
     std::size_t workers_ = 0;
+    std::string transport_ = "epoll";
     std::string root_;
     std::size_t maxBody_ = SiteOptions{}.maxBody;
     std::size_t patienceMs_ = 20'000;

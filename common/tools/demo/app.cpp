@@ -70,6 +70,12 @@ void addFlag(CLI::App& command, const PathFlag& flag) {
     command.add_option_function<std::string>(flag.name, store, flag.help)->type_name("PATH");
 }
 
+void addFlag(CLI::App& command, const ChoiceFlag& flag) {
+    command.add_option(flag.name, *flag.value, flag.help)
+        ->check(CLI::IsMember{flag.choices})
+        ->capture_default_str();
+}
+
 void addFlags(CLI::App& command, const std::vector<Flag>& flags) {
     for (const Flag& flag : flags) {
         std::visit([&command](const auto& kind) { addFlag(command, kind); }, flag);

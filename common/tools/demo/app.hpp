@@ -43,7 +43,15 @@ struct PathFlag {
     std::string help;
 };
 
-using Flag = std::variant<NumberFlag, SwitchFlag, EndpointFlag, PathFlag>;
+/// A flag that takes one of a few words. The variable's value on entry is the default.
+struct ChoiceFlag {
+    std::string name;
+    std::string* value;
+    std::vector<std::string> choices;
+    std::string help;
+};
+
+using Flag = std::variant<NumberFlag, SwitchFlag, EndpointFlag, PathFlag, ChoiceFlag>;
 
 /// One chapter's program: an experiment that plays by itself, and a server for real clients.
 struct App {

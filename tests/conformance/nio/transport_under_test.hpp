@@ -1,8 +1,11 @@
 #pragma once
 
-// What the scenarios are replayed on. tests/completion has another header of this name.
+// What the scenarios are replayed on, and the stress test runs on. tests/uring and tests/completion
+// have other headers of this name.
 
 #include <eddy/eddy.hpp>
+
+#include "loop_fixture.hpp"
 
 namespace eddy::testing {
 
@@ -11,5 +14,17 @@ using TestedChannel = NioSocketChannel;
 using TestedServerChannel = NioServerSocketChannel;
 
 inline constexpr const char* kTestedFolder = "conformance";
+
+inline bool fallsAsleep(EventLoop& loop) {
+    return isQuiet(loop);
+}
+
+inline TestedGroup stressedGroup(std::size_t threads) {
+    return TestedGroup{threads};
+}
+
+inline void disturb(NioEventLoop& loop) {
+    loop.rebuildSelector();
+}
 
 }  // namespace eddy::testing

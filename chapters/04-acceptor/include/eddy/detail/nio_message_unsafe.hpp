@@ -12,6 +12,9 @@
 
 namespace eddy::detail {
 
+/// Whether a failed accept leaves the listener as good as it was.
+bool concernsOneConnection(const std::system_error& error);
+
 /// The transport of a listening socket. To read is to accept, and each message is a new channel.
 class NioMessageUnsafe final : public NioTransport {
 public:

@@ -46,7 +46,8 @@ public:
     /// `close` does the same by itself if a write is unsent or a reply is owed.
     void abort(const Promise<void>& promise = {});
 
-    /// Whether a close at this moment would be a reset, for one of those two reasons.
+    /// Whether a close at this moment would be a reset, for one of those two reasons. The writer
+    /// catches up first, which may complete writes and so run their listeners.
     bool wouldCutReply();
 
     /// How many replies have been promised and not yet written. Any thread may add to it.

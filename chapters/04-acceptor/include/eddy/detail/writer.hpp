@@ -31,6 +31,9 @@ public:
     /// Sends what is queued. The transport is active.
     virtual void flush() {}
 
+    /// If `flush` leaves its sending for later, this does it now, as far as the socket has room.
+    virtual void catchUp() {}
+
     /// Runs `then` once the kernel has all that has been flushed, or has failed to take it.
     virtual void whenSent(Task then) { then(); }
 

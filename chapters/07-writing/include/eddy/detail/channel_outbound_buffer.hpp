@@ -37,7 +37,7 @@ public:
     void flushNoMore() final { sealed_ = true; }
     bool isSealed() const noexcept final { return sealed_; }
     bool hasUnsent() const noexcept final;
-    bool isBackedUp() const noexcept final { return flushedCount() > 0; }
+    bool isBackedUp() const noexcept override { return flushedCount() > 0; }
 
     void whenSent(Task then) final;
 
@@ -53,7 +53,7 @@ public:
     void removeBytes(std::size_t written);
 
     /// Fails what is left: first the flushed writes, then the unflushed.
-    void failAll(const std::exception_ptr& cause) final;
+    void failAll(const std::exception_ptr& cause) override;
 
     PendingBytes& pending() noexcept { return pending_; }
     bool isOutputShutdown() const noexcept final { return outputShutdown_; }
