@@ -156,7 +156,7 @@ bench: $(BUILD)/Makefile ## contributors: Measure Eddy beside its peers, in 15 m
 		exit 1; }
 	@$(call build,--target bench-programs)
 	@/usr/bin/python3 -B tests/bench/bench.py "$(BUILD)" $(ARGS)
-bench_packages = libnetty-java libuv1-dev libasio-dev redis-server valgrind \
+bench_packages = libnetty-java libuv1-dev libasio-dev liburing-dev redis-server valgrind \
 	python3-matplotlib nginx wrk curl openssl
 
 edition: ## contributors: Freeze the labs and begin their next edition, or remake an old one: FROM=commit

@@ -18,26 +18,27 @@ endfunction()
 eddy_add_spanning_tests(conformance)
 target_include_directories(test-conformance PRIVATE conformance/nio)
 
-# The scenarios that have a socket, again, on a transport whose operations complete later.
-eddy_add_spanning_tests(completion)
-target_include_directories(test-completion PRIVATE completion)
-set(replayed recording.cpp replay.cpp flow_test.cpp lifecycle_test.cpp pipeline_test.cpp)
-list(TRANSFORM replayed PREPEND conformance/)
-target_sources(test-completion PRIVATE ${replayed})
-
 eddy_add_spanning_tests(faults)
 eddy_add_spanning_tests(stress)
 target_include_directories(test-stress PRIVATE conformance/nio)
 
-# Those scenarios and the stress test on the kernel's ring, with what only that can show.
+# The scenarios that have a socket, and the stress test, again on io_uring.
 eddy_add_spanning_tests(uring ${uring_layer})
 target_include_directories(test-uring PRIVATE uring)
 file(GLOB stress_sources CONFIGURE_DEPENDS stress/*.cpp)
-target_sources(test-uring PRIVATE ${stress_sources} ${replayed})
+target_sources(test-uring PRIVATE ${stress_sources})
+foreach(name recording replay flow_test lifecycle_test pipeline_test)
+    target_sources(test-uring PRIVATE conformance/${name}.cpp)
+endforeach()
 set_tests_properties(test-uring PROPERTIES SKIP_RETURN_CODE 77)
 
-eddy_add_spanning_tests(end-to-end eddy_json)
-add_dependencies(test-end-to-end ${demos})
+eddy_add_spanning_tests(end-to-end eddy_json ${uring_layer})
+add_dependencies(test-end-to-end ${demos} test-uring)
+add_test(NAME test-end-to-end-uring
+         COMMAND test-end-to-end --source-file=*echo_test*,*store_test*,*web_test*
+                                 "--test-suite-exclude=only on epoll")
+set_tests_properties(test-end-to-end-uring PROPERTIES ENVIRONMENT TRANSPORT=uring TIMEOUT 900
+                                                      SKIP_RETURN_CODE 77)
 
 eddy_add_spanning_tests(redis)
 target_sources(test-redis PRIVATE end-to-end/server.cpp)

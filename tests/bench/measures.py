@@ -15,8 +15,10 @@ Samples = dict[str, list[float]]
 
 EPOLL = "bare epoll"
 CONTROL = "bare epoll, again"
+URING = "bare io_uring"
 NETTY = "Netty"
 EDDY = "Eddy"
+ON_URING = "Eddy, io_uring"
 ONE_LOOP = "Eddy, one loop"
 ONE_HANDLER = "Eddy, one handler"
 WITH_IDLE = "Eddy, 10,000 idle connections"
@@ -45,10 +47,12 @@ def echo_servers(rig: Rig) -> dict[str, Command]:
     return {
         EPOLL: rig.native("epoll-echo"),
         CONTROL: rig.native("epoll-echo"),
+        URING: rig.native("uring-echo"),
         "libuv": rig.native("uv-echo"),
         "Asio": rig.native("asio-echo"),
         NETTY: rig.java("NettyEcho"),
         EDDY: rig.native("eddy-echo", "boss"),
+        ON_URING: rig.native("eddy-uring-echo"),
         ONE_LOOP: rig.native("eddy-echo", "one-loop"),
         ONE_HANDLER: rig.native("eddy-echo", "plain"),
         WITH_IDLE: rig.native("eddy-echo", "boss"),

@@ -1,8 +1,11 @@
 // What every demo's command line promises.
 
 #include <csignal>
+#include <numeric>
 
 #include <nlohmann/json.hpp>
+
+#include <eddy/io_uring.hpp>
 
 #include "process/files.hpp"
 #include "server.hpp"
@@ -11,7 +14,15 @@
 namespace eddy::testing {
 namespace {
 
-constexpr int kLastChapter = EDDY_HAS_TLS ? 14 : 13;
+/// Chapter 14 needs OpenSSL to be built, and 16 needs io_uring to serve.
+std::vector<int> chaptersThatRun() {
+    std::vector<int> chapters(17);
+    std::iota(chapters.begin(), chapters.end(), 0);
+    std::erase_if(chapters, [](int chapter) {
+        return (chapter == 14 && EDDY_HAS_TLS == 0) || (chapter == 16 && !IoUring::isAvailable());
+    });
+    return chapters;
+}
 
 /// The flags without which a chapter cannot serve. The proxy's target is never connected to.
 Lines requiredFlags(int chapter, const Socket& target) {
@@ -29,7 +40,7 @@ void checkOneLineFailure(const Command& command, const std::string& cause) {
 }
 
 TEST_CASE("each demo shows a problem and its cure on one screen, with no colour in a pipe") {
-    for (int chapter = 0; chapter <= kLastChapter; ++chapter) {
+    for (const int chapter : chaptersThatRun()) {
         const Process process{demo(chapter)};
         const std::optional<int> status = process.wait(4 * kPatience);
         const std::string output = process.output();
@@ -48,7 +59,7 @@ TEST_CASE("each demo shows a problem and its cure on one screen, with no colour 
 
 TEST_CASE("SIGINT and SIGTERM end each server with status 0") {
     const Socket target = Socket::listeningOn(loopback());
-    for (int chapter = 0; chapter <= kLastChapter; ++chapter) {
+    for (const int chapter : chaptersThatRun()) {
         for (const int signal : {SIGINT, SIGTERM}) {
             CAPTURE(chapter);
             Server server{chapter, requiredFlags(chapter, target)};
@@ -60,7 +71,7 @@ TEST_CASE("SIGINT and SIGTERM end each server with status 0") {
 
 TEST_CASE("a busy port gives one line that names it") {
     const Socket busy = Socket::listeningOn(loopback());
-    for (int chapter = 0; chapter <= kLastChapter; ++chapter) {
+    for (const int chapter : chaptersThatRun()) {
         Lines flags = requiredFlags(chapter, busy);
         flags.insert(flags.begin(),
                      {"serve", "--port", std::to_string(busy.localAddress().port())});
@@ -78,11 +89,12 @@ TEST_CASE("a bad flag gives one line that names it") {
     checkOneLineFailure(demo(8, {"serve", "--port", "0"}), "--target");
     checkOneLineFailure(demo(8, {"serve", "--target", "nowhere"}), "HOST:PORT");
     checkOneLineFailure(demo(13, {"serve", "--root", "/no/such"}), "/no/such: No such file");
+    checkOneLineFailure(demo(12, {"serve", "--transport", "kqueue"}), "{epoll,uring}");
     checkOneLineFailure(demo(13, {"serve", "--root", ""}), "--root");
     checkOneLineFailure(demo(1, {"--trace", "/dev/null/trace"}), "/dev/null/trace");
 }
 
-TEST_CASE("a bad certificate or key gives one line" * doctest::skip(kLastChapter < 14)) {
+TEST_CASE("a bad certificate or key gives one line" * doctest::skip(EDDY_HAS_TLS == 0)) {
     const std::string text = EDDY_SOURCE_DIR "/LICENSE";
     checkOneLineFailure(demo(14, {"serve", "--cert", text}), "both --cert and --key");
     checkOneLineFailure(demo(14, {"serve", "--cert", text, "--key", "/no/such"}), "/no/such");

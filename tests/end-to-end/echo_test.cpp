@@ -1,16 +1,16 @@
 // The echo servers, with real clients.
 
-#include <sys/resource.h>
-
 #include "server.hpp"
 
 namespace eddy::testing {
 namespace {
 
-constexpr std::array kEchoChapters{1, 2, 3, 4, 5, 7, 11};
+std::vector<int> echoChapters(std::vector<int> onEpoll = {1, 2, 3, 4, 5, 7, 11}) {
+    return isOnUring() ? std::vector{16} : std::move(onEpoll);
+}
 
 TEST_CASE("1,000 connections get their own replies, and the server then sleeps") {
-    for (const int chapter : kEchoChapters) {
+    for (const int chapter : echoChapters()) {
         CAPTURE(chapter);
         Server server{chapter};
         std::vector<Peer> clients;
@@ -31,7 +31,7 @@ TEST_CASE("1,000 connections get their own replies, and the server then sleeps")
 }
 
 TEST_CASE("64 MiB echoed to a slow reader arrives whole, with the server under 40 MiB") {
-    for (const int chapter : kEchoChapters) {
+    for (const int chapter : echoChapters()) {
         CAPTURE(chapter);
         Server server{chapter};
         CHECK(echoesToSlowReader(server.address(), 64 * kMiB));
@@ -41,7 +41,7 @@ TEST_CASE("64 MiB echoed to a slow reader arrives whole, with the server under 4
 }
 
 TEST_CASE("a client that ends its stream before it reads still gets the whole echo") {
-    for (const int chapter : kEchoChapters) {
+    for (const int chapter : echoChapters()) {
         CAPTURE(chapter);
         const Server server{chapter};
         const std::string bytes = pattern(32 * kMiB);
@@ -53,7 +53,7 @@ TEST_CASE("a client that ends its stream before it reads still gets the whole ec
 }
 
 TEST_CASE("clients that reset at any point leave nothing behind, and nothing is logged") {
-    for (const int chapter : kEchoChapters) {
+    for (const int chapter : echoChapters()) {
         CAPTURE(chapter);
         Server server{chapter};
         Peer{server.address()}.reset();
@@ -71,11 +71,15 @@ TEST_CASE("clients that reset at any point leave nothing behind, and nothing is 
 }
 
 TEST_CASE("with 200 clients and 64 descriptors, a server sleeps, serves and later accepts again") {
-    for (const int chapter : {1, 4, 7}) {
+    for (const int chapter : echoChapters({1, 4, 7})) {
         CAPTURE(chapter);
-        Server server{chapter, chapter == 1 ? Lines{} : Lines{"--workers", "2"}};
-        const rlimit limit{.rlim_cur = 64, .rlim_max = 64};
-        REQUIRE(::prlimit(server.process().id(), RLIMIT_NOFILE, &limit, nullptr) == 0);
+        // From the start, since a multishot accept keeps the limit that it began with.
+        Command command = demo(chapter, {"serve", "--port", "0"});
+        command.words.insert(command.words.begin(), {"sh", "-c", R"(ulimit -n 64 && exec "$@")", "-"});
+        if (chapter > 1) {
+            command.words.insert(command.words.end(), {"--workers", "2"});
+        }
+        Server server{command};
 
         std::vector<Peer> clients;
         for (int i = 0; i < 200; ++i) {
@@ -92,6 +96,7 @@ TEST_CASE("with 200 clients and 64 descriptors, a server sleeps, serves and late
     }
 }
 
+TEST_SUITE_BEGIN("only on epoll");
 TEST_CASE("the discard server takes 64 MiB and keeps none of it") {
     const Server server{6};
     Peer client{server.address()};
@@ -131,6 +136,7 @@ TEST_CASE("SIGTERM lets a reply that is under way finish, and then ends the stre
     client.close();
     CHECK(server.process().wait(kPatience) == 0);
 }
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace eddy::testing

@@ -12,6 +12,9 @@ namespace fs = std::filesystem;
 
 Command serveCommand(int chapter, Lines arguments) {
     arguments.insert(arguments.begin(), {"serve", "--port", "0"});
+    if (isOnUring() && (chapter == 12 || chapter == 13)) {
+        arguments.insert(arguments.end(), {"--transport", "uring"});
+    }
     return demo(chapter, arguments);
 }
 
@@ -43,6 +46,10 @@ Lines threadStates(pid_t process) {
 }
 
 }  // namespace
+
+bool isOnUring() {
+    return environmentValue("TRANSPORT", "epoll") == "uring";
+}
 
 Command demo(int chapter, const Lines& arguments) {
     const std::string prefix = (chapter < 10 ? "ch0" : "ch") + std::to_string(chapter) + "-";

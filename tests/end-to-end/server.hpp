@@ -7,6 +7,10 @@
 
 namespace eddy::testing {
 
+/// Whether TRANSPORT=uring is in the environment. The store and the web server are then started on
+/// io_uring, and chapter 16's is the only echo.
+bool isOnUring();
+
 /// The command that runs a chapter's demo.
 Command demo(int chapter, const Lines& arguments = {});
 

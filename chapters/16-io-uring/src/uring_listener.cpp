@@ -60,7 +60,7 @@ void UringListener::onResult(const Completion& completion) {
     if (completion.result >= 0) {
         accepted_.emplace_back(FileDescriptor{completion.result});
     } else if (const std::system_error error = errorOf(completion, "accept");
-               completion.result != -ECANCELED && !concernsOneConnection(error)) {
+               !completion.cameToNothing() && !concernsOneConnection(error)) {
         failure_ = std::make_exception_ptr(error);
     }
 }

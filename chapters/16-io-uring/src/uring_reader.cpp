@@ -1,5 +1,3 @@
-#include <cerrno>
-
 #include <eddy/detail/trace.hpp>
 #include <eddy/detail/uring_reader.hpp>
 
@@ -25,9 +23,7 @@ void UringReader::onResult(const Completion& completion) {
         }
         transport_->ring().giveBack(*completion.buffer);
     }
-    // After these two the socket is as it was, and `prepare` will ask again if that is wanted.
-    const bool isOurOwnAffair = completion.result == -ENOBUFS || completion.result == -ECANCELED;
-    if (completion.result <= 0 && !isOurOwnAffair) {
+    if (completion.result <= 0 && !completion.cameToNothing()) {
         ended_ = true;
         if (completion.result < 0) {
             failure_ = std::make_exception_ptr(errorOf(completion, "recv"));

@@ -1,5 +1,4 @@
 #include <array>
-#include <cerrno>
 #include <climits>
 
 #include <eddy/detail/trace.hpp>
@@ -25,7 +24,7 @@ void UringWriter::prepare() {
         transport_->ring().send(*this, transport_->fd(), pieces);
         started();
         noteOffer(bytes);
-    } else if (!transport_->isOpen() || afterLoan_) {
+    } else if (!transport_->isOpen() || !afterLoan_.empty()) {
         cancel();
     }
 }
@@ -34,7 +33,7 @@ void UringWriter::onResult(const Completion& completion) {
     if (completion.result >= 0) {
         went_ = static_cast<std::size_t>(completion.result);
         noteTaken(*went_);
-    } else if (completion.result != -ECANCELED && !isShuttingDown_) {
+    } else if (!completion.cameToNothing() && !isShuttingDown_) {
         failure_ = std::make_exception_ptr(errorOf(completion, "send"));
     }
 }
@@ -47,9 +46,8 @@ void UringWriter::removeWhatWent() {
 
 void UringWriter::report() {
     removeWhatWent();
-    if (afterLoan_ && !isInKernel()) {
-        const auto waiting = std::move(afterLoan_);
-        for (Task& then : *waiting) {
+    if (!afterLoan_.empty() && !isInKernel()) {
+        for (Task& then : std::exchange(afterLoan_, {})) {
             then();
         }
     }
@@ -75,16 +73,13 @@ void UringWriter::catchUp() {
 
 /// Runs `then` once no buffer is on loan, and what has gone has been counted.
 void UringWriter::afterLoan(Task then) {
-    if (!isInKernel()) {
-        removeWhatWent();
+    if (isInKernel()) {
+        afterLoan_.push_back(std::move(then));
+        transport_->markDue();
+    } else {
+        report();
         then();
-        return;
     }
-    if (!afterLoan_) {
-        afterLoan_ = std::make_unique<std::vector<Task>>();
-    }
-    afterLoan_->push_back(std::move(then));
-    transport_->markDue();
 }
 
 void UringWriter::failAll(const std::exception_ptr& cause) {

@@ -22,6 +22,13 @@ made_by := build/objects/made-by
 compile = $(CXX) @.eddy/flags
 link = $(CXX) -fsanitize=address,undefined -pthread -no-pie
 
+# Lab 16's demo uses the kernel's ring, if this machine has liburing 2.3. Its tests never do.
+ifneq ($(and $(filter 16,$(lab)),$(shell echo 'int flag = IORING_SETUP_DEFER_TASKRUN;' | \
+	$(CXX) -include liburing.h -fsyntax-only -x c++ - 2>/dev/null && echo found)),)
+compile += -DEDDY_HAS_LIBURING
+libraries += -luring
+endif
+
 # common/tools/testing/wrapped_calls.cpp stands in for these calls.
 wraps := $(patsubst __wrap_%,-Xlinker --wrap=%,$(sort \
 	$(shell grep -o '__wrap_[A-Za-z0-9_]*' common/tools/testing/wrapped_calls.cpp)))

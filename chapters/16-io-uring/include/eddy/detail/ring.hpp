@@ -2,6 +2,7 @@
 
 #include <sys/uio.h>
 
+#include <cerrno>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -36,6 +37,12 @@ struct Completion {
 
     /// It is ours until we give it back.
     std::optional<FilledBuffer> buffer;
+
+    /// The request has ended with nothing done, and with nothing wrong: it was cancelled, or the
+    /// kernel gave up for a reason of its own. It can be made again.
+    bool cameToNothing() const noexcept {
+        return result == -ECANCELED || result == -EINTR || result == -EAGAIN || result == -ENOBUFS;
+    }
 };
 
 /// A queue of requests to the kernel, and a queue of its answers. A request is only noted, until

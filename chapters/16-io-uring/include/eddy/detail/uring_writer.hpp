@@ -3,7 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
-#include <memory>
+#include <optional>
+#include <vector>
 
 #include <eddy/detail/channel_outbound_buffer.hpp>
 #include <eddy/detail/uring_transport.hpp>
@@ -71,7 +72,7 @@ private:
 
     bool isShuttingDown_ = false;
     std::optional<std::size_t> went_;
-    std::unique_ptr<std::vector<Task>> afterLoan_;  // null if nothing waits
+    std::vector<Task> afterLoan_;
     // lab: end state
 };
 

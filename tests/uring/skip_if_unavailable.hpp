@@ -1,5 +1,4 @@
-// Where io_uring cannot be used, this binary says why and ends with the status that CTest reports
-// as skipped.
+#pragma once
 
 #include <cstdio>
 #include <cstdlib>
@@ -7,9 +6,10 @@
 #include <eddy/io_uring.hpp>
 
 namespace eddy::testing {
-namespace {
 
-[[gnu::constructor]] void skipIfUnavailable() {
+/// Where io_uring cannot be used, it says why, and ends with the status that CTest reports as
+/// skipped.
+inline void skipIfUnavailable() {
     constexpr int kSkipped = 77;
     if (const std::string cause = IoUring::unavailabilityCause(); !cause.empty()) {
         std::printf("Skipped: %s.\n", cause.c_str());
@@ -18,5 +18,4 @@ namespace {
     }
 }
 
-}  // namespace
 }  // namespace eddy::testing
