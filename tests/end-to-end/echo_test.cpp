@@ -75,7 +75,8 @@ TEST_CASE("with 200 clients and 64 descriptors, a server sleeps, serves and late
         CAPTURE(chapter);
         // From the start, since a multishot accept keeps the limit that it began with.
         Command command = demo(chapter, {"serve", "--port", "0"});
-        command.words.insert(command.words.begin(), {"sh", "-c", R"(ulimit -n 64 && exec "$@")", "-"});
+        command.words.insert(command.words.begin(),
+                             {"sh", "-c", R"(ulimit -n 64 && exec "$@")", "-"});
         if (chapter > 1) {
             command.words.insert(command.words.end(), {"--workers", "2"});
         }

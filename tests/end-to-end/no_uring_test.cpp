@@ -55,9 +55,10 @@ TEST_CASE("the demo and each server say so in one line, and the tests are skippe
         CHECK(play.wait(kPatience) == 0);
         CHECK(contains(play.output(), "It cannot be shown: io_uring is forbidden here"));
 
-        for (const Command& command : {demo(16, {"serve", "--port", "0"}),
-                                       demo(12, {"serve", "--port", "0", "--transport", "uring"}),
-                                       demo(13, {"serve", "--port", "0", "--transport", "uring"})}) {
+        for (const Command& command :
+             {demo(16, {"serve", "--port", "0"}),
+              demo(12, {"serve", "--port", "0", "--transport", "uring"}),
+              demo(13, {"serve", "--port", "0", "--transport", "uring"})}) {
             const Process server{command};
             CHECK(server.wait(kPatience) == 1);
             CHECK(splitLines(server.errors()).size() == 1);

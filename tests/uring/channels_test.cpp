@@ -63,10 +63,10 @@ TEST_CASE("the replies of one pass cost one system call, however many connection
     waitUntil("all were accepted", [&] { return children.size() == clients.size(); });
     const auto callsUntilSent = Promise<int>::unbound();
     runOn(rig.loops.next(), [&] {
-        const auto sent = children.writeAndFlush(bytesOf("news"), [](const Channel&) { return true; });
-        sent.addListener([&, before = calls.load()](auto&) {
-            callsUntilSent.trySuccess(calls - before);
-        });
+        const auto sent =
+            children.writeAndFlush(bytesOf("news"), [](const Channel&) { return true; });
+        sent.addListener(
+            [&, before = calls.load()](auto&) { callsUntilSent.trySuccess(calls - before); });
     });
     CHECK(resultOf(callsUntilSent.future()) == 1);
     CHECK(clients.back().receive(4) == "news");
@@ -86,7 +86,8 @@ TEST_CASE_FIXTURE(UringRig, "an idle connection holds no buffer") {
     CHECK(heapInUse() < before + (500 * 3 * kKiB));
 }
 
-TEST_CASE_FIXTURE(UringRig, "a client that never reads costs no more than the ring, and others go on") {
+TEST_CASE_FIXTURE(UringRig,
+                  "a client that never reads costs no more than the ring, and others go on") {
     const auto child = Promise<std::shared_ptr<Channel>>::unbound();
     const SocketAddress address = serve([child](Channel& channel) {
         ch07::addEcho(channel);
@@ -97,12 +98,14 @@ TEST_CASE_FIXTURE(UringRig, "a client that never reads costs no more than the ri
     CHECK(Peer{address}.roundTrip("mine") == "mine");
     Transport& transport = resultOf(child.future())->unsafe();
     const std::size_t held = runOn(loops.next(), [&transport] {
-        return transport.unreadBytes() - dynamic_cast<UringTransport&>(transport).socket().unreadBytes();
+        return transport.unreadBytes() -
+               dynamic_cast<UringTransport&>(transport).socket().unreadBytes();
     });
     CHECK(held <= 2 * RingOptions{}.buffers * RingOptions{}.bufferSize);
 }
 
-// To the kernel's ring such a socket is always ready, so its send waits on a thread of the kernel's.
+// To the kernel's ring such a socket is always ready, so its send waits on a thread of the
+// kernel's.
 TEST_CASE_FIXTURE(UringRig, "a peer that has ended its stream and reads late gets all, or is cut") {
     const std::string bytes = pattern(8 * kMiB);
     ChannelGroup children;
@@ -127,11 +130,12 @@ TEST_CASE_FIXTURE(UringRig, "a peer that has ended its stream and reads late get
 TEST_CASE_FIXTURE(UringRig, "a client connects from an address of its choice, and talks") {
     const SocketAddress address = serve(ch07::addEcho);
     ProbeFixture probes;
-    const auto channel = resultOf(
-        client()
-            .localAddress(*SocketAddress::parse("127.0.0.2", 0))
-            .handler([&](Channel& own) { own.pipeline().addLast(probes.probe("C", "channelRead")); })
-            .connect(address));
+    const auto channel = resultOf(client()
+                                      .localAddress(*SocketAddress::parse("127.0.0.2", 0))
+                                      .handler([&](Channel& own) {
+                                          own.pipeline().addLast(probes.probe("C", "channelRead"));
+                                      })
+                                      .connect(address));
     CHECK(channel->localAddress().host() == "127.0.0.2");
     channel->writeAndFlush(bytesOf("hello"));
     probes.events.await("C channelRead \"hello\"");
@@ -146,10 +150,12 @@ TEST_CASE_FIXTURE(UringRig, "a connect fails with the cause, and leaves nothing 
         return describe(connect.cause());
     };
     CHECK(contains(failureOf(client().connect(closed.address())), "Connection refused"));
-    CHECK(contains(failureOf(client().option(option::kConnectTimeout, 20ms).connect(silent.address())),
-                   "ConnectTimeoutException"));
-    CHECK(contains(failureOf(client().localAddress(*SocketAddress::parse("::1", 0)).connect(closed.address())),
-                   " from [::1]:0"));
+    CHECK(contains(
+        failureOf(client().option(option::kConnectTimeout, 20ms).connect(silent.address())),
+        "ConnectTimeoutException"));
+    CHECK(contains(
+        failureOf(client().localAddress(*SocketAddress::parse("::1", 0)).connect(closed.address())),
+        " from [::1]:0"));
 }
 
 TEST_CASE_FIXTURE(UringRig, "Unix domain sockets work, and a connect waits for a full queue") {

@@ -74,7 +74,7 @@ struct KernelRig : Participant, Operation {
     }
 
     void onResult(const Completion& completion) override {
-        results.push_back(completion.buffer      ? std::string{completion.buffer->bytes}
+        results.push_back(completion.buffer       ? std::string{completion.buffer->bytes}
                           : completion.result < 0 ? ::strerrorname_np(-completion.result)
                                                   : std::to_string(completion.result));
     }

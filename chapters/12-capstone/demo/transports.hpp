@@ -29,10 +29,9 @@ public:
     ServerOn(const ChannelInitializer::Function& initChild, std::size_t workers,
              const SocketAddress& address)
         : workers_{workers, {.name = "worker"}},
-          listener_{ch02::resultOf(ServerBootstrap{boss_, workers_}
-                                       .channel<ServerKind>()
-                                       .childHandler(initChild)
-                                       .bind(address))} {}
+          listener_{ch02::resultOf(
+              ServerBootstrap{boss_, workers_}.channel<ServerKind>().childHandler(initChild).bind(
+                  address))} {}
 
     static std::unique_ptr<AnyServer> start(const ChannelInitializer::Function& initChild,
                                             std::size_t workers, const SocketAddress& address) {

@@ -45,7 +45,8 @@ public:
             addFront(child);
             site->addTo(child);
         };
-        const auto server = ch12::transports().at(transport_)(initChild, workers_, serving.address());
+        const auto server =
+            ch12::transports().at(transport_)(initChild, workers_, serving.address());
         channels.add(server->listener());
         announce(server->address());
         serving.awaitStop();

@@ -17,7 +17,8 @@ void UringClient::connect(const SocketAddress& remote, const Promise<void>& prom
     abandonSocket();
     target_ = remote;
     attempt_ = promise;
-    // Whoever fails the promise ends the try, since `prepare` then finds a socket that nobody wants.
+    // Whoever fails the promise ends the try, since `prepare` then finds a socket that nobody
+    // wants.
     promise.future().addListener([this, alive = owner().keepAlive()](const Future<void>&) {
         invokeLater([this] { markDue(); });
     });
@@ -40,7 +41,8 @@ void UringClient::dial(Duration pauseIfNoRoom) {
             sourceFile_ = std::move(file);
             markDue();
         } else if (target_.family() == AF_UNIX && error.value() == EAGAIN) {  // its queue is full
-            const auto again = [this, alive = owner().keepAlive(), tried = attempt_, pauseIfNoRoom] {
+            const auto again = [this, alive = owner().keepAlive(), tried = attempt_,
+                                pauseIfNoRoom] {
                 if (!tried.future().isDone() && isOpen()) {
                     dial(std::min<Duration>(2 * pauseIfNoRoom, std::chrono::milliseconds{250}));
                 }

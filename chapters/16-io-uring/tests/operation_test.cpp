@@ -35,7 +35,8 @@ struct Cancelling : OperationRig {
 const std::string kCancelled = std::to_string(-ECANCELED);
 
 TEST_SUITE_BEGIN("operation");
-TEST_CASE_FIXTURE(OperationRig, "a request is the kernel's until a completion has no more to come") {
+TEST_CASE_FIXTURE(OperationRig,
+                  "a request is the kernel's until a completion has no more to come") {
     CHECK_FALSE(isInKernel());
     receive();
     CHECK(isInKernel());

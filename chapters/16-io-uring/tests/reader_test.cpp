@@ -160,9 +160,9 @@ TEST_CASE("a pass keeps to the channel's limits, and the kernel waits while ther
         channel.setOption(option::kRcvBufAllocator,
                           RecvByteBufAllocator::fixed(2).withMaxMessagesPerRead(2));
     }};
-    CHECK(rig.play([&] { rig.ring.bring("aabbccdde"); }) ==
-          Lines{got("aa"), got("bb"), kComplete, got("cc"), got("dd"), kComplete, got("e"),
-                kComplete});
+    CHECK(rig.play([&] { rig.ring.bring("aabbccdde"); }) == Lines{got("aa"), got("bb"), kComplete,
+                                                                  got("cc"), got("dd"), kComplete,
+                                                                  got("e"), kComplete});
     CHECK(rig.requests() == Lines{"cancel receive", "receive"});
 }
 

@@ -74,7 +74,8 @@ struct RingRig : ProbeFixture {
 struct StreamRig : RingRig {
     explicit StreamRig(const std::function<void(Channel&)>& setUp = [](Channel&) {}) {
         const auto last = probe(
-            "P", "channelRead channelReadComplete userEventTriggered exceptionCaught channelInactive",
+            "P",
+            "channelRead channelReadComplete userEventTriggered exceptionCaught channelInactive",
             [this](ChannelHandlerContext& ctx, Message&& bytes) { onRead(ctx, std::move(bytes)); });
         last->swallowErrors();
         channel->pipeline().addLast(last);

@@ -171,7 +171,8 @@ private:
     void add(Request request, const std::string& detail = {}) {
         if (std::ranges::count(running_, request.operation, &Request::operation) > 0 ||
             std::ranges::count(cancels_, request.operation) > 0) {
-            complaints_.push_back("an operation that the kernel had was used for a " + request.kind);
+            complaints_.push_back("an operation that the kernel had was used for a " +
+                                  request.kind);
         }
         requests_.push_back(request.kind + detail);
         running_.push_back(std::move(request));

@@ -192,8 +192,8 @@ TEST_CASE_FIXTURE(Sending, "shutdownOutput comes behind what has been flushed, a
               channel->write(bytesOf("unflushed"), watched("w2", *channel));
               channel->shutdownOutput(watched("first", *channel));
               channel->shutdownOutput(watched("second", *channel));
-          }) == Lines{"w1 success", "first success", "w2" + kClosed, kOutputEnded,
-                      "second" + kClosed});
+          }) ==
+          Lines{"w1 success", "first success", "w2" + kClosed, kOutputEnded, "second" + kClosed});
     CHECK(peer.receiveAll() == "all");
 }
 
@@ -224,7 +224,9 @@ TEST_CASE_FIXTURE(Lending, "a close that overtakes shutdownOutput leaves no prom
 }
 
 TEST_CASE_FIXTURE(Sending, "output is backed up only while the kernel keeps it waiting") {
-    const auto isBackedUp = [this] { return runOn(loop, [this] { return writer().isBackedUp(); }); };
+    const auto isBackedUp = [this] {
+        return runOn(loop, [this] { return writer().isBackedUp(); });
+    };
     play([this] {
         send("lent", "w1");
         CHECK_FALSE(writer().isBackedUp());

@@ -1,7 +1,7 @@
 #pragma once
 
-// What the scenarios are replayed on, and the stress test runs on. tests/uring has another header of
-// this name.
+// What the scenarios are replayed on, and the stress test runs on. tests/uring has another header
+// of this name.
 
 #include <eddy/eddy.hpp>
 
