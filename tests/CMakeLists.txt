@@ -50,7 +50,7 @@ target_compile_options(http-oracle PRIVATE -O0)
 set_target_properties(http-oracle PROPERTIES EXCLUDE_FROM_ALL ON
                                              RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 
-eddy_add_spanning_tests(lessons)
+eddy_add_spanning_tests(lessons ${uring_layer})
 
 foreach(folder labs lab-proofs install)
     eddy_add_spanning_tests(${folder} eddy_lab_tool)
@@ -84,6 +84,8 @@ set_target_properties(test-lab-answers PROPERTIES UNITY_BUILD_MODE GROUP)
 
 add_subdirectory(programs)
 add_dependencies(test-end-to-end rpc pubsub jobs downloads pool reconnect web fetch)
+
+add_dependencies(test-end-to-end either_transport)
 
 add_executable(widget-oracle browser/widget_oracle.cpp)
 target_link_libraries(widget-oracle PRIVATE eddy_ch09_pieces eddy_json)

@@ -36,6 +36,17 @@ void whereSetUpFails(int error, const std::function<void()>& test) {
     }).get();
 }
 
+void checkEitherTransport(const std::string& expected) {
+    Server server{Command{{EDDY_BINARY_DIR "/tests/programs/either_transport", "0"}}};
+    CHECK(Peer{server.address()}.roundTrip("hello") == "hello");
+    CHECK(server.stop() == 0);
+    CHECK(contains(server.process().errors(), expected));
+}
+
+TEST_CASE("a program that can use either transport takes io_uring where it may") {
+    checkEitherTransport(IoUring::isAvailable() ? "on io_uring" : "on epoll");
+}
+
 TEST_SUITE_BEGIN("as if without io_uring" * doctest::skip(!IoUring::isAvailable()));
 TEST_CASE("the library says why it cannot use io_uring") {
     for (const auto& [error, why] : {std::pair{EPERM, "forbidden here"},
@@ -65,6 +76,7 @@ TEST_CASE("the demo and each server say so in one line, and the tests are skippe
             CHECK(contains(server.errors(), "io_uring is forbidden here"));
         }
         CHECK(Server{12}.stop() == 0);
+        checkEitherTransport("on epoll, since io_uring is forbidden here");
         CHECK(Process{{{EDDY_BINARY_DIR "/tests/test-uring"}}}.wait(kPatience) == 77);
     });
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include <eddy/io_uring.hpp>
+
 #include "process/files.hpp"
 
 namespace eddy::testing {
@@ -27,7 +29,8 @@ Page parsePage(const fs::path& path) {
             }
         } else {
             (inBlock ? page.blocks.back().lines : page.prose).push_back(line);
-            notRun |= line.starts_with("<!-- not run:");
+            notRun |= line.starts_with("<!-- not run:") ||
+                      (line == "<!-- needs io_uring -->" && !IoUring::isAvailable());
         }
     }
     return page;

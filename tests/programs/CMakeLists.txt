@@ -23,6 +23,10 @@ foreach(name readme_server rpc pubsub jobs downloads pool reconnect web fetch)
     target_compile_options(${name} PRIVATE -O0)
 endforeach()
 
+add_executable(either_transport either_transport.cpp)
+target_link_libraries(either_transport PRIVATE eddy::uring)
+target_compile_options(either_transport PRIVATE -O0)
+
 if(TARGET eddy::tls)
     foreach(name tls_echo start_tls)
         add_executable(${name} ${name}.cpp)
