@@ -21,15 +21,18 @@ include(EddyChapter)
 
 add_subdirectory(common)
 
-file(GLOB chapters CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/chapters/[0-9][0-9]-*")
-set(tls_chapter "${PROJECT_SOURCE_DIR}/chapters/14-tls")
-list(FILTER chapters EXCLUDE REGEX "/1[46]-[^/]*$")
+file(GLOB chapters CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/chapters/0[0-9]-*"
+                                     "${PROJECT_SOURCE_DIR}/chapters/1[0-3]-*")
 set(layer eddy_common)
 foreach(chapter IN LISTS chapters)
     eddy_add_chapter("${chapter}" ON_TOP_OF ${layer} LAYER layer)
 endforeach()
 
-eddy_add_library(${chapters})
+# The rest need only the course, which ends at 12, but for TLS, which serves chapter 13's site.
+set(tls_chapter "${PROJECT_SOURCE_DIR}/chapters/14-tls")
+set(coroutines_chapter "${PROJECT_SOURCE_DIR}/chapters/15-coroutines")
+eddy_add_chapter("${coroutines_chapter}" ON_TOP_OF eddy_ch12 LAYER coroutines_layer)
+eddy_add_library(${chapters} "${coroutines_chapter}")
 include(EddyTls)
 include(EddyUring)
 

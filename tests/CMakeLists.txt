@@ -7,7 +7,8 @@ string(COMPARE NOTEQUAL "${EDDY_SANITIZE}" "" sanitized)
 
 function(eddy_add_spanning_tests folder)
     set(name test-${folder})
-    eddy_add_tests(${name} "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" ${layer}_pieces eddy_process ${ARGN})
+    eddy_add_tests(${name} "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" ${layer}_pieces
+                   ${coroutines_layer}_pieces eddy_process ${ARGN})
     target_include_directories(${name} PRIVATE ${fixtures})
     target_compile_definitions(${name} PRIVATE EDDY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                EDDY_BINARY_DIR="${PROJECT_BINARY_DIR}"

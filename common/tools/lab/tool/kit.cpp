@@ -55,7 +55,8 @@ int lastEarlierChapter(const Lab& lab) {
     if (lab.project) {
         return lab.project->usesEddy ? lab.project->after : 0;
     }
-    return lab.number - 1;
+    // From 15 on, a chapter needs the course and nothing else of the second part.
+    return lab.number >= 15 ? 12 : lab.number - 1;
 }
 
 void addOpenSslIfUsed(const Course& course, const Lab& lab, Files& files) {
