@@ -18,6 +18,8 @@ eddy_add_bench_program(eddy-uring-echo servers/eddy_uring_echo.cpp eddy::uring e
 if(has_liburing)
     eddy_add_bench_program(uring-echo servers/uring_echo.cpp eddy_common_pieces eddy_liburing)
 endif()
+eddy_add_bench_program(eddy-coroutine-echo servers/eddy_coroutine_echo.cpp eddy::eddy eddy_ch15_pieces)
 eddy_add_bench_program(epoll-echo servers/epoll_echo.cpp eddy_common_pieces)
 eddy_add_bench_program(uv-echo servers/uv_echo.cpp eddy_common_pieces uv)
 eddy_add_bench_program(asio-echo servers/asio_echo.cpp eddy_common_pieces)
+eddy_add_bench_program(asio-coroutine-echo servers/asio_coroutine_echo.cpp eddy_common_pieces)
