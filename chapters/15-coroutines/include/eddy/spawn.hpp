@@ -14,11 +14,19 @@ namespace detail {
 /// Runs `frame` as a fiber of its own. If it finishes, `deliver` must complete `future`.
 void spawnFrame(EventLoop& loop, FramePtr frame, FutureState& future, Task deliver);
 
+// GCC warns of its own frame type here, if the lambda was written in an unnamed namespace.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
+#endif
+
 /// The parameter is in this frame, and so outlives the frame that it makes.
 template <typename Function>
 std::invoke_result_t<Function&> keepAndCall(Function function) {
     co_return co_await function();
 }
+
+#pragma GCC diagnostic pop
 
 }  // namespace detail
 
