@@ -32,9 +32,8 @@ void ConversationEnd::channelRead(ChannelHandlerContext& /*ctx*/, Message&& mess
     outlet->endRead();
 }
 
-void ConversationEnd::channelReadComplete(ChannelHandlerContext& ctx) {
+void ConversationEnd::channelReadComplete(ChannelHandlerContext& /*ctx*/) {
     outlet->readComplete();
-    ctx.fireChannelReadComplete();
 }
 
 void ConversationEnd::userEventTriggered(ChannelHandlerContext& ctx, Message&& event) {

@@ -11,40 +11,50 @@ Inlet::Inlet(ChannelHandlerContext& ctx) : ctx_{ctx.handle()} {
 }
 
 void Inlet::add(Message&& message) {
-    if (!end_) {
-        items_.emplace_back().message = std::move(message);
-        announce();
+    if (end_) {
+        return;
     }
+    offered_ = &message;
+    wakeReader();
+    if (std::exchange(offered_, nullptr) != nullptr) {
+        kept_.push_back({.message = std::move(message)});
+    }
+    holdUnlessAwaited();  // afterwards, since by now the reader is usually waiting again
 }
 
 void Inlet::addError(const std::exception_ptr& cause) {
     if (!end_) {
-        items_.emplace_back().error = cause;
-        announce();
+        kept_.push_back({.error = cause});
+        wakeReader();
+        holdUnlessAwaited();
     }
 }
 
 void Inlet::end(End how) {
     if (!end_) {
         end_ = how;
-        announce();
+        wakeReader();
+        holdUnlessAwaited();
     }
 }
 
-void Inlet::announce() {
+void Inlet::wakeReader() {
     if (reader_ != nullptr) {
         reader_->wake();
     }
-    holdUnlessAwaited();  // afterwards, since by now the reader is usually waiting again
 }
 
 void Inlet::holdUnlessAwaited() {
     const bool awaited = reader_ != nullptr && !hasNews();
-    const bool hold = !awaited && !abandoned_;
-    if (std::exchange(holding_, hold) != hold) {
-        pause_ = hold ? ctx_->channel().pauseReading() : ReadPause{};
-        reply_ = hold && mayOwe_ ? OwedReply{*ctx_} : OwedReply{};
+    if (const bool hold = !awaited && !abandoned_; hold != holding_) {
+        setHolding(hold);
     }
+}
+
+void Inlet::setHolding(bool hold) {
+    holding_ = hold;
+    pause_ = hold ? ctx_->channel().pauseReading() : ReadPause{};
+    reply_ = hold && mayOwe_ ? OwedReply{*ctx_} : OwedReply{};
 }
 
 bool Inlet::isReady() const {
@@ -64,37 +74,31 @@ void Inlet::wait(Fiber& reader) {
 
 void Inlet::stopWaiting() {
     reader_ = nullptr;
-    if (!hasNews()) {  // it has given up. If it was woken, `announce` looks when its turn is over.
+    if (!hasNews()) {  // it has given up. If it was woken, whoever woke it looks afterwards.
         holdUnlessAwaited();
     }
 }
 
 std::optional<Message> Inlet::take() {
-    if (items_.empty()) {
-        if (end_ == End::Cut) {
-            throw ClosedChannelException{};
-        }
-        return std::nullopt;
+    if (!kept_.empty()) {
+        return std::optional<Message>{std::in_place, takeKept()};
     }
-    std::optional<Message> message{std::in_place, std::move(items_[oldest_].message)};
-    const std::exception_ptr error = std::move(items_[oldest_].error);
-    dropOldest();
-    if (error) {
-        std::rethrow_exception(error);
+    if (offered_ != nullptr) {
+        return std::optional<Message>{std::in_place, std::move(*std::exchange(offered_, nullptr))};
     }
-    return message;
+    if (end_ == End::Cut) {
+        throw ClosedChannelException{};
+    }
+    return std::nullopt;
 }
 
-void Inlet::dropOldest() {
-    if (++oldest_ == items_.size()) {
-        oldest_ = 0;
-        items_.clear();
-        // Room for a few is kept, so that a message costs no allocation. A burst's is given back.
-        constexpr std::size_t kMostRoomKept = 16;
-        if (items_.capacity() > kMostRoomKept) {
-            items_.shrink_to_fit();
-        }
+Message Inlet::takeKept() {
+    Item oldest = std::move(kept_.front());
+    kept_.pop_front();
+    if (oldest.error) {
+        std::rethrow_exception(oldest.error);
     }
+    return std::move(oldest.message);
 }
 
 void Inlet::stopOwing() {
@@ -105,9 +109,9 @@ void Inlet::stopOwing() {
 void Inlet::abandon() {
     abandoned_ = true;
     end_ = End::Cut;
-    items_ = std::vector<Item>{};
-    oldest_ = 0;
-    announce();
+    kept_.clear();
+    wakeReader();
+    holdUnlessAwaited();
 }
 // lab: end inlet
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -65,8 +66,9 @@ public:
     /// Awaited, waits until the channel is writable, and then writes. A flush follows by itself,
     /// once the loop has control again. It throws what an encoder throws, or ClosedChannelException.
     /// A write that is cancelled writes nothing. Several may wait at once.
-    detail::WriteAwaiter write(Message&& message) {
-        return {channel(), *end_->outlet, std::move(message)};
+    template <std::convertible_to<Message> Value>
+    detail::WriteAwaiter write(Value&& message) {
+        return {channel(), *end_->outlet, std::forward<Value>(message)};
     }
 
     /// Sends what has been written and then an end of stream. Reading goes on.

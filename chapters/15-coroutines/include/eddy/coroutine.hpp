@@ -72,16 +72,16 @@ private:
 };
 
 template <typename Work>
-auto awaiterFor(Work&& work) {
+decltype(auto) awaiterFor(Work&& work) {
     using Plain = std::remove_cvref_t<Work>;
     constexpr bool kHasName = std::is_lvalue_reference_v<Work>;
     if constexpr (AnyFuture<Plain>) {
         return FutureAwaiter<Plain>{work, kHasName ? IfAbandoned::Keep : IfAbandoned::Cancel};
+    } else if constexpr (kHasName) {
+        static_assert(!kHasName, "Only a Future can be awaited twice: use std::move");
     } else if constexpr (std::derived_from<Plain, Awaiter>) {
-        static_assert(!kHasName, "This can be awaited only once: use std::move");
-        return Plain{std::forward<Work>(work)};
+        return std::forward<Work>(work);
     } else {
-        static_assert(!kHasName, "A Coroutine can be awaited only once: use std::move");
         static_assert(
             requires { CallAwaiter{std::declval<Plain>()}; },
             "Only a Coroutine, a Future, or a Conversation's read or write can be awaited");
@@ -118,7 +118,7 @@ public:
     void unhandled_exception() noexcept { *this->error = std::current_exception(); }
 
     template <typename Work>
-    auto await_transform(Work&& work) const {
+    decltype(auto) await_transform(Work&& work) const {
         return awaiterFor(std::forward<Work>(work));
     }
 };

@@ -9,8 +9,8 @@
 namespace eddy {
 
 /// Runs one coroutine for its channel, from when that is active. Add it behind the codecs, on the
-/// loop. Handlers behind it get every event but the messages, and the errors that a read would
-/// throw.
+/// loop. Handlers behind it get every event but those of reading: the messages, their
+/// `channelReadComplete`, and the errors that a read would throw.
 ///
 /// - If the coroutine returns, all that it wrote is sent, however long the peer takes, and then
 ///   the conversation is closed.

@@ -92,8 +92,9 @@ struct [[nodiscard]] ReadAwaiter : ReadWait {
 
 class [[nodiscard]] WriteAwaiter : public Awaiter {
 public:
-    WriteAwaiter(const Channel& channel, Outlet& outlet, Message&& message) noexcept
-        : channel_{&channel}, outlet_{&outlet}, message_{std::move(message)} {}
+    template <typename Value>
+    WriteAwaiter(const Channel& channel, Outlet& outlet, Value&& message)
+        : channel_{&channel}, outlet_{&outlet}, message_{std::forward<Value>(message)} {}
     WriteAwaiter(WriteAwaiter&&) noexcept = default;
     ~WriteAwaiter() { stopWaiting(); }
 

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <list>
 #include <optional>
-#include <vector>
 
 #include <eddy/channel.hpp>
 #include <eddy/detail/fiber.hpp>
@@ -56,14 +55,15 @@ private:
         std::exception_ptr error;
     };
 
-    bool hasNews() const noexcept { return !items_.empty() || end_; }
-    void announce();
+    bool hasNews() const noexcept { return offered_ != nullptr || !kept_.empty() || end_; }
+    void wakeReader();
     void holdUnlessAwaited();
-    void dropOldest();
+    [[gnu::noinline]] void setHolding(bool hold);
+    [[gnu::noinline]] Message takeKept();
 
     ContextHandle ctx_;
-    std::vector<Item> items_;
-    std::size_t oldest_ = 0;  // those before it have been taken
+    Message* offered_ = nullptr;  // the argument of the `add` that is running
+    std::list<Item> kept_;        // unlike a deque, it takes no memory while it is empty
     std::optional<End> end_;
     Fiber* reader_ = nullptr;
     ReadPause pause_;
