@@ -84,7 +84,7 @@ endforeach()
 set_target_properties(test-lab-answers PROPERTIES UNITY_BUILD_MODE GROUP)
 
 add_subdirectory(programs)
-add_dependencies(test-end-to-end rpc pubsub jobs downloads pool reconnect web fetch)
+add_dependencies(test-end-to-end rpc pubsub jobs downloads pool reconnect web fetch fastest)
 
 add_dependencies(test-end-to-end either_transport)
 

@@ -17,7 +17,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(CMAKE_UNITY_BUILD OFF)  # so that clang-tidy finds this folder's settings
 
 # The README's server has a fixed port, so it is only built.
-foreach(name readme_server rpc pubsub jobs downloads pool reconnect web fetch)
+foreach(name readme_server rpc pubsub jobs downloads pool reconnect web fetch fastest)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE eddy::eddy)
     target_compile_options(${name} PRIVATE -O0)

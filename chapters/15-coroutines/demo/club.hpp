@@ -39,7 +39,8 @@ struct Club {
 /// Has a name in `Club::online` for as long as it lives.
 class Presence {
 public:
-    Presence(Club& club, const std::string& name) : club_{&club}, place_{club.online.insert(name)} {}
+    Presence(Club& club, const std::string& name)
+        : club_{&club}, place_{club.online.insert(name)} {}
     Presence(const Presence&) = delete;
     Presence& operator=(const Presence&) = delete;
     ~Presence() { club_->online.erase(place_); }

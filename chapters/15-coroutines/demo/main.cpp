@@ -95,7 +95,8 @@ void showLogins(const Experiment& experiment, void (*addLogin)(Channel&, Club&))
 }
 
 void play(const Experiment& experiment) {
-    screen::line(screen::count(experiment.clients) + " clients log in, in four steps. Each may take " +
+    screen::line(screen::count(experiment.clients) +
+                 " clients log in, in four steps. Each may take " +
                  std::to_string(experiment.limitMs) + " ms.");
     screen::line("The third is a look-up, which takes " + std::to_string(experiment.lookUpMs) +
                  " ms.");

@@ -76,7 +76,8 @@ TEST_CASE_FIXTURE(HandlerFixture, "a drain waits for the reply, and is the end o
     CHECK(stateOf(closed) == "success");
 }
 
-TEST_CASE_FIXTURE(HandlerFixture, "a read time-out spares a peer that is waiting for the coroutine") {
+TEST_CASE_FIXTURE(HandlerFixture,
+                  "a read time-out spares a peer that is waiting for the coroutine") {
     embedded.pipeline().addLast<ReadTimeoutHandler>(300ms);
     runSlowEcho();
     embedded.peerSends(std::string{"a"});
@@ -109,7 +110,8 @@ TEST_CASE_FIXTURE(HandlerFixture, "a close resumes a read, and destroys any othe
     CHECK(events.take() == Lines{});
 }
 
-TEST_CASE_FIXTURE(HandlerFixture, "to remove the handler destroys the coroutine, even from inside") {
+TEST_CASE_FIXTURE(HandlerFixture,
+                  "to remove the handler destroys the coroutine, even from inside") {
     run([this](Conversation& client) -> Coroutine<> {
         const Witness witness{events, "frame"};
         client.channel().pipeline().remove("coroutine");
@@ -121,7 +123,8 @@ TEST_CASE_FIXTURE(HandlerFixture, "to remove the handler destroys the coroutine,
     CHECK(embedded.ending() == Ending::Reset);
 }
 
-TEST_CASE_FIXTURE(HandlerFixture, "a decoder's error is thrown by a read, and the next still works") {
+TEST_CASE_FIXTURE(HandlerFixture,
+                  "a decoder's error is thrown by a read, and the next still works") {
     embedded.pipeline().addLast<LineBasedFrameDecoder>(4U).addLast<StringDecoder>();
     run([this](Conversation& client) -> Coroutine<> {
         while (true) {
@@ -173,7 +176,8 @@ TEST_CASE_FIXTURE(HandlerFixture, "a coroutine may await its own close, and hear
     }
 }
 
-TEST_CASE_FIXTURE(HandlerFixture, "an output that is shut down sends all first, and reading goes on") {
+TEST_CASE_FIXTURE(HandlerFixture,
+                  "an output that is shut down sends all first, and reading goes on") {
     embedded.setPeerReading(false);
     run([this](Conversation& peer) -> Coroutine<> {
         co_await peer.write(std::string{"request"});
@@ -189,7 +193,8 @@ TEST_CASE_FIXTURE(HandlerFixture, "an output that is shut down sends all first, 
     CHECK(events.take() == Lines{"reply"});
 }
 
-TEST_CASE_FIXTURE(HandlerFixture, "a conversation that is destroyed or replaced closes its channel") {
+TEST_CASE_FIXTURE(HandlerFixture,
+                  "a conversation that is destroyed or replaced closes its channel") {
     EmbeddedChannel other;
     {
         Conversation conversation{embedded.channel()};
@@ -218,7 +223,8 @@ TEST_CASE_FIXTURE(HandlerFixture, "the login takes a member in, and leaves nobod
     SUBCASE("who is in time") {
         embedded.peerSends(std::string{"ada"}, std::string{"ada"}, std::string{"hall"});
         embedded.advanceTimeBy(1h);
-        CHECK(stringsSentBy(embedded) == Lines{"name?\n", "password?\n", "room?\n", "welcome to hall\n"});
+        CHECK(stringsSentBy(embedded) ==
+              Lines{"name?\n", "password?\n", "room?\n", "welcome to hall\n"});
         CHECK(club.online.size() == 1);
         embedded.peerEndsStream();
     }
@@ -298,10 +304,12 @@ TEST_CASE_FIXTURE(DialFixture, "a client may connect by name, and gets a Channel
     CHECK(resultOf(bothActive));
 }
 
-TEST_CASE_FIXTURE(DialFixture, "a conversation works on its own loop only, but ends from anywhere") {
+TEST_CASE_FIXTURE(DialFixture,
+                  "a conversation works on its own loop only, but ends from anywhere") {
     const SocketAddress address = listener.localAddress();
     {
-        Conversation stray = resultOf(spawn(loop, Conversation::connect(lineClientOn(loop), address)));
+        Conversation stray =
+            resultOf(spawn(loop, Conversation::connect(lineClientOn(loop), address)));
         const auto read = [&]() -> Coroutine<> { co_await stray.read<Message>(); };
         const auto write = [&]() -> Coroutine<> { co_await stray.write(1); };
         CHECK(outcomeOf(spawn(group.at(1), read)) == "logic_error");
@@ -311,7 +319,8 @@ TEST_CASE_FIXTURE(DialFixture, "a conversation works on its own loop only, but e
     Peer server = Peer::acceptFrom(listener);
     CHECK(endingSeenBy(server) == "a clean end");
     CHECK(contains(errorFrom([&] {
-                       resultOf(spawn(group.at(1), Conversation::connect(lineClientOn(loop), address)));
+                       resultOf(
+                           spawn(group.at(1), Conversation::connect(lineClientOn(loop), address)));
                    }),
                    "Bootstrap{currentLoop()}"));
 }

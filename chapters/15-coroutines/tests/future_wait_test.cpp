@@ -32,7 +32,8 @@ TEST_CASE_FIXTURE(FutureWaitFixture, "a future gives its value, or throws its ca
     promise.setSuccess(7);
     failing.setFailure(Boom{});
     cancelled.future().cancel();
-    CHECK(events.take() == Lines{"7", "A returned", "B threw Boom", "C threw CancellationException"});
+    CHECK(events.take() ==
+          Lines{"7", "A returned", "B threw Boom", "C threw CancellationException"});
 }
 
 TEST_CASE_FIXTURE(FutureWaitFixture, "a future that is done needs no wait, whoever's it is") {
@@ -69,7 +70,8 @@ TEST_CASE_FIXTURE(FutureWaitFixture, "a value that cannot be copied is moved out
     CHECK(events.take() == Lines{"7", "A returned"});
 }
 
-TEST_CASE_FIXTURE(FutureWaitFixture, "whoever completes it, the coroutine resumes on its own loop") {
+TEST_CASE_FIXTURE(FutureWaitFixture,
+                  "whoever completes it, the coroutine resumes on its own loop") {
     stage.start("A", noteValueOf(promise.future()));
     std::jthread{[this] { promise.setSuccess(7); }}.join();
     CHECK(events.take() == Lines{});
@@ -100,7 +102,8 @@ TEST_CASE("a future may be completed after the coroutine's loop has gone") {
     CHECK(log.lines() == Lines{});
 }
 
-TEST_CASE_FIXTURE(FutureWaitFixture, "a future with a name outlives a coroutine that is cancelled") {
+TEST_CASE_FIXTURE(FutureWaitFixture,
+                  "a future with a name outlives a coroutine that is cancelled") {
     stage.start("A", noteValueOf(promise.future(), IfAbandoned::Keep)).cancel();
     CHECK(stateOf(promise.future()) == "pending");
     promise.setSuccess(7);

@@ -151,7 +151,8 @@ TEST_CASE_FIXTURE(InletFixture, "once it has stopped owing, it still pauses but 
     CHECK_FALSE(embedded.isReading());
 }
 
-TEST_CASE_FIXTURE(InletFixture, "an inlet that is abandoned keeps nothing, and holds nothing back") {
+TEST_CASE_FIXTURE(InletFixture,
+                  "an inlet that is abandoned keeps nothing, and holds nothing back") {
     SUBCASE("with a reader") {
         take(1);
         inlet.abandon();

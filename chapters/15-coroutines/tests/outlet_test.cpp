@@ -145,7 +145,8 @@ TEST_CASE_FIXTURE(OutletFixture, "a writer that is woken may destroy the next") 
     CHECK(sent() == Lines{"a", "c"});
 }
 
-TEST_CASE_FIXTURE(OutletFixture, "a write throws what the pipeline refuses it with, and only that") {
+TEST_CASE_FIXTURE(OutletFixture,
+                  "a write throws what the pipeline refuses it with, and only that") {
     write("A", {"a", "boom", "never"});
     write("B", {"b"});
     CHECK(events.take() == Lines{"A threw Boom", "B returned"});
@@ -160,10 +161,12 @@ TEST_CASE_FIXTURE(OutletFixture, "a close fails the write that waits, and every 
     write("A", {"a"});
     embedded.finish();
     write("B", {"b"});
-    CHECK(events.take() == Lines{"A threw ClosedChannelException", "B threw ClosedChannelException"});
+    CHECK(events.take() ==
+          Lines{"A threw ClosedChannelException", "B threw ClosedChannelException"});
 }
 
-TEST_CASE_FIXTURE(OutletFixture, "the end flushes at once, and fails writes that are still to come") {
+TEST_CASE_FIXTURE(OutletFixture,
+                  "the end flushes at once, and fails writes that are still to come") {
     SUBCASE("with room") {
         write("A", {"a"});
         outlet.end();

@@ -121,7 +121,8 @@ TEST_CASE("a loop of calls that each resume their caller is a recursion") {
     CHECK(growth > 1000 * 32);  // bytes
 }
 
-TEST_CASE_FIXTURE(PlainCoroutineRig, "a coroutine that completes a promise runs another inside it") {
+TEST_CASE_FIXTURE(PlainCoroutineRig,
+                  "a coroutine that completes a promise runs another inside it") {
     const auto finish = [](Promise<int> last, Journal& out) -> Detached {
         out.add("half way through a change");
         last.setSuccess(2);
@@ -195,7 +196,8 @@ TEST_CASE("a plain queue keeps all that a peer sends while its coroutine is busy
 
 // Part 6: writing.
 
-TEST_CASE_FIXTURE(StageFixture, "a writer that flushes at once never waits for a peer that is fast") {
+TEST_CASE_FIXTURE(StageFixture,
+                  "a writer that flushes at once never waits for a peer that is fast") {
     EmbeddedChannel embedded;
     const auto stream = [&](Channel& channel) -> Coroutine<> {
         for (int i = 0; i < 1000; ++i) {

@@ -37,10 +37,9 @@ TEST_CASE_FIXTURE(SpawnFixture, "a spawned coroutine's future has what it return
 
 TEST_CASE_FIXTURE(SpawnFixture, "a spawned lambda keeps its captures until just before its end") {
     const Promise<void> gate{loop};
-    const Future<void> result =
-        spawn(loop, [gate, witness = Witness{events, "capture"}]() -> Coroutine<> {
-            co_await gate.future();
-        });
+    const Future<void> result = spawn(
+        loop,
+        [gate, witness = Witness{events, "capture"}]() -> Coroutine<> { co_await gate.future(); });
     result.addListener([this](const Future<void>&) { events.add("done"); });
     settle(loop);
     CHECK(events.lines() == Lines{});
@@ -80,9 +79,8 @@ TEST_CASE_FIXTURE(SpawnFixture, "a coroutine that is cancelled before it starts 
 }
 
 TEST_CASE_FIXTURE(SpawnFixture, "a time-out reaches a coroutine that was spawned on another loop") {
-    const Future<void> outer = spawn(group.at(1), [this]() -> Coroutine<> {
-        co_await withTimeout(spawnWaiter(), 0s);
-    });
+    const Future<void> outer =
+        spawn(group.at(1), [this]() -> Coroutine<> { co_await withTimeout(spawnWaiter(), 0s); });
     CHECK(outcomeOf(outer) == "TimeoutException");
     events.await("frame gone");
 }

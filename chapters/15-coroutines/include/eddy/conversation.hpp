@@ -64,8 +64,8 @@ public:
     }
 
     /// Awaited, waits until the channel is writable, and then writes. A flush follows by itself,
-    /// once the loop has control again. It throws what an encoder throws, or ClosedChannelException.
-    /// A write that is cancelled writes nothing. Several may wait at once.
+    /// once the loop has control again. It throws what an encoder throws, or
+    /// ClosedChannelException. A write that is cancelled writes nothing. Several may wait at once.
     template <std::convertible_to<Message> Value>
     detail::WriteAwaiter write(Value&& message) {
         return {channel(), *end_->outlet, std::forward<Value>(message)};

@@ -23,7 +23,7 @@ void addBodies(const Lab& lab, std::vector<Body>& bodies) {
     }
 }
 
-/// The functions of the labs whose code is in a workspace for lab `number`.
+/// The functions of every lab up to `number`.
 std::vector<Body> bodiesUpTo(const Course& course, int number) {
     std::vector<Body> bodies;
     for (int each = std::min(number, 1); each <= number; ++each) {
@@ -120,8 +120,11 @@ Files carryAcrossEditions(const Workspace& from, const Course& course, int numbe
         return kit;  // nothing builds on lab 0
     }
     std::vector<Answer> answers = answersIn(from, course.inEdition(from.origin().edition));
+    // A lab need not stand on every earlier one, and stands on none of their extensions.
+    std::vector<Body> bodies = bodiesUpTo(course, number);
+    std::erase_if(bodies, [&kit](const Body& body) { return !kit.contains(body.file); });
     Trial trial{kit};
-    for (const auto& [path, inFile] : placed(answers, bodiesUpTo(course, number))) {
+    for (const auto& [path, inFile] : placed(answers, bodies)) {
         report << "Trying your work in " << path << "\n" << std::flush;
         std::string text = withOwnFrame(from, inFile.front()->body.file, kit.at(path));
         if (!tryToCarry(trial, path, inFile, text)) {
