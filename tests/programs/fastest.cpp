@@ -36,6 +36,7 @@ eddy::Coroutine<std::string> ask(eddy::SocketAddress address, std::string questi
 
 eddy::Coroutine<std::string> askAll(const Addresses& servers, std::string question) {
     std::vector<eddy::Coroutine<std::string>> rivals;
+    rivals.reserve(servers.size());
     for (const eddy::SocketAddress& server : servers) {
         rivals.push_back(ask(server, question));
     }

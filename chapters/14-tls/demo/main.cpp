@@ -178,7 +178,7 @@ int main(int argc, char** argv) {
                       demo::SwitchFlag{"--trust-anyone", &trustAnyone,
                                        "Have the client believe any certificate"}},
         .play = [&] { ch14::play(std::chrono::milliseconds{delayMs}, trustAnyone); },
-        .next = "read chapters/14-tls/README.md, then `make serve CH=14`",
+        .next = "read chapters/14-tls/README.md, try `make serve CH=14`, then `make run CH=15`",
         .serves = "a web server, over TLS",
         .serveFlags = serveFlags,
         .serve = [&](demo::Serving& serving) { ch14::serve(serving, site, certificates, key); },

@@ -65,8 +65,7 @@ EventLoop& currentLoop() {
 }
 
 Coroutine<> sleepFor(Delay delay) {
-    Future<void> timer = currentLoop().schedule([] {}, delay);
-    co_await std::move(timer);  // moved, so that a sleep which is abandoned cancels it
+    co_await currentLoop().schedule([] {}, delay);
 }
 
 }  // namespace eddy

@@ -39,7 +39,6 @@ public:
             }
         }
 
-        static bool await_ready() noexcept { return false; }
         void await_suspend(std::coroutine_handle<> /*suspended*/) const {
             *waiting = Fiber::current();
         }

@@ -60,7 +60,8 @@ struct EchoCost {
 EchoCost costOf(const ChannelInitializer::Function& addEcho) {
     struct Meter final : ChannelHandler {
         void channelRead(ChannelHandlerContext& ctx, Message&& message) override {
-            if (++seen == kEchoes || seen == 2 * kEchoes) {
+            ++seen;
+            if (seen == kEchoes || seen == 2 * kEchoes) {
                 cost = {allocationsOfThisThread - cost.allocations,
                         callCount(Call::EpollCtl) - cost.epollCtls,
                         callCount(Call::Recv) - cost.recvs,

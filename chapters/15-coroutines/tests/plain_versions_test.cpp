@@ -6,6 +6,8 @@
 namespace eddy::testing {
 namespace {
 
+// NOLINTBEGIN(readability-convert-member-functions-to-static): they are called on an object
+
 // Part 1: a promise type and an awaiter.
 
 /// What a coroutine returns if it starts at once, and nobody waits for it.
@@ -102,6 +104,8 @@ struct PlainCall {
 
     std::coroutine_handle<promise_type> callee;
 };
+
+// NOLINTEND(readability-convert-member-functions-to-static)
 
 PlainCall doNothing() {
     co_return;

@@ -1,5 +1,9 @@
 // Asio with coroutines: one thread, and a read buffer in each connection's frame.
 
+// Debian 12's Asio does not know that Clang has the standard's coroutines.
+#define ASIO_HAS_CO_AWAIT 1
+#define ASIO_HAS_STD_COROUTINE 1
+
 #include <array>
 #include <asio.hpp>
 

@@ -13,8 +13,6 @@ public:
     Turn(Turn&&) noexcept = default;
     ~Turn() { leaveQueue(); }
 
-    static bool await_ready() noexcept { return false; }
-
     void await_suspend(std::coroutine_handle<> /*suspended*/) {
         fiber_ = detail::Fiber::current();
         place_ = semaphore_->queue_.insert(semaphore_->queue_.end(), this);

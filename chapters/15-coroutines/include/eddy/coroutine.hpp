@@ -60,7 +60,6 @@ class CallAwaiter : public Awaiter {
 public:
     explicit CallAwaiter(Coroutine<T> callee) noexcept : callee_{std::move(callee)} {}
 
-    bool await_ready() const noexcept { return false; }
     void await_suspend(std::coroutine_handle<> /*caller*/) {
         Fiber::current()->call(frameOf(std::move(callee_), result_));
     }

@@ -45,6 +45,7 @@ template <typename T>
 std::vector<FramePtr> framesOf(std::vector<Coroutine<T>>& coroutines,
                                std::vector<CoroutineResult<T>>& results) {
     std::vector<FramePtr> frames;
+    frames.reserve(coroutines.size());
     for (std::size_t i = 0; i < coroutines.size(); ++i) {
         frames.push_back(frameOf(std::move(coroutines[i]), results[i]));
     }

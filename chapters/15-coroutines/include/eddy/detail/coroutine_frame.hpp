@@ -44,6 +44,10 @@ struct CoroutineResult {
 /// The base of all that a Coroutine can await. An awaiter promises two things: it goes on by waking
 /// the fiber, never by resuming the handle; and once it is destroyed, it wakes nobody. It is moved
 /// only before it has suspended anything.
-struct Awaiter {};
+struct Awaiter {
+    /// One that can be ready at once hides this with its own.
+    // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it is called on an object
+    bool await_ready() const noexcept { return false; }
+};
 
 }  // namespace eddy::detail

@@ -19,7 +19,6 @@ public:
 
     Fork(std::vector<FramePtr> frames, Until until);
 
-    bool await_ready() const noexcept { return false; }
     void await_suspend(std::coroutine_handle<> suspended);
 
     /// The index of the branch whose end ended the wait.
