@@ -107,6 +107,13 @@ TEST_CASE_FIXTURE(OutletFixture, "a write waits while the channel is unwritable"
     CHECK(events.take() == Lines{"W returned"});
 }
 
+TEST_CASE_FIXTURE(OutletFixture, "a stream to a peer that keeps up gives other tasks a turn") {
+    channel.eventLoop().execute([&] { events.add("a neighbour"); });
+    write("the stream", Lines(1000, std::string(kKiB, 'x')));
+    CHECK(sent().size() == 1000);
+    CHECK(events.take() == Lines{"a neighbour", "the stream returned"});
+}
+
 TEST_CASE_FIXTURE(OutletFixture, "writers that wait go on in order, while there is room") {
     const std::string large(80 * kKiB, 'x');
     embedded.setWritable(false);
