@@ -65,7 +65,8 @@ EventLoop& currentLoop() {
 }
 
 Coroutine<> sleepFor(Delay delay) {
-    co_await currentLoop().schedule([] {}, delay);
+    Task nothing = [] {};
+    co_await currentLoop().schedule(std::move(nothing), delay);
 }
 
 }  // namespace eddy
