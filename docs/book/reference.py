@@ -14,9 +14,8 @@ from declarations import Class, Declaration, read_headers
 ROOT = Path(__file__).resolve().parents[2]
 INTRODUCTION = """# Signatures
 
-This is what `<eddy/eddy.hpp>`, `<eddy/http.hpp>` and `<eddy/tls.hpp>` declare, made from the
-headers and their comments. Every name is in the namespace `eddy`. A header that is not part of
-`eddy::eddy` says what to link.
+This is what the public headers declare, made from them and their comments. Every name is in the
+namespace `eddy`. A header that is not part of `eddy::eddy` says what to link.
 
 A type from `eddy::detail` may appear in a signature, but you never need name it. The comment says
 what to pass.

@@ -19,6 +19,7 @@ URING = "bare io_uring"
 NETTY = "Netty"
 EDDY = "Eddy"
 ON_URING = "Eddy, io_uring"
+COROUTINE = "Eddy, coroutine"
 ONE_LOOP = "Eddy, one loop"
 ONE_HANDLER = "Eddy, one handler"
 WITH_IDLE = "Eddy, 10,000 idle connections"
@@ -50,9 +51,11 @@ def echo_servers(rig: Rig) -> dict[str, Command]:
         URING: rig.native("uring-echo"),
         "libuv": rig.native("uv-echo"),
         "Asio": rig.native("asio-echo"),
+        "Asio, coroutine": rig.native("asio-coroutine-echo"),
         NETTY: rig.java("NettyEcho"),
         EDDY: rig.native("eddy-echo", "boss"),
         ON_URING: rig.native("eddy-uring-echo"),
+        COROUTINE: rig.native("eddy-coroutine-echo"),
         ONE_LOOP: rig.native("eddy-echo", "one-loop"),
         ONE_HANDLER: rig.native("eddy-echo", "plain"),
         WITH_IDLE: rig.native("eddy-echo", "boss"),
@@ -137,8 +140,10 @@ def idle_bytes(rig: Rig) -> Samples:
         return int(find(r"^Total +\d+ +(\d+)", histogram))
 
     samples: Samples = {}
-    for name in EPOLL, "libuv", "Asio", NETTY, EDDY, ONE_HANDLER:
-        with serving(echo_servers(rig)[name]) as server, rig.holding(server, 1):
+    for name, command in echo_servers(rig).items():
+        if name in (CONTROL, ONE_LOOP, WITH_IDLE, WITH_TIMERS):
+            continue
+        with serving(command) as server, rig.holding(server, 1):
             before = size(name, server)
             with rig.holding(server, IDLE_CONNECTIONS):
                 samples[name] = [(size(name, server) - before) / IDLE_CONNECTIONS]

@@ -60,7 +60,7 @@ def plot(columns: Mapping[str, Samples], base: str, file: Path) -> None:
     names = [name for name in sorted(next(iter(columns.values())), key=str.lower)
              if name != base and all(name in samples for samples in columns.values())]
     names.sort(key=lambda name: name.startswith(EDDY))
-    figure = Figure(figsize=(8, 5), layout="constrained")
+    figure = Figure(figsize=(8, 6.5), layout="constrained")
     panels = figure.subplots(2, 2, sharey=True).flatten()
     for panel, (title, samples) in zip(panels, columns.items(), strict=True):
         panel.axvline(1, color="#999999", linewidth=1)

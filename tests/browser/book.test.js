@@ -118,7 +118,7 @@ test("a listing's link opens its whole file, coloured, with those lines marked a
 
 test("each timeline's frame takes the height of what is in it", async () => {
   const withTimelines = lessons.filter((name) => textOf(join(site, name)).includes("<iframe"));
-  assert.equal(withTimelines.length, 14);
+  assert.equal(withTimelines.length, 16);
   for (const [number, name] of withTimelines.entries()) {
     await withPage(root + name, async (page) => {
       await page.setViewportSize({ width: number % 2 ? 390 : 1280, height: 900 });

@@ -28,6 +28,8 @@ for (const demo of demos) {
 
       const kinds = JSON.stringify([...new Set(events.map(({ name }) => name))]);
       assert.deepEqual(await page.evaluate(`${kinds}.filter((name) => !KINDS.has(name))`), []);
+      const chapters = await page.evaluate(`${kinds}.map(kindOf).map(chapterOf).join()`);
+      assert.doesNotMatch(chapters, /undefined/);
     }));
 
   test(`${demo}: each sight has its event in view, and no labels collide, on a phone too`, () =>

@@ -5,7 +5,7 @@
 namespace eddy::testing {
 namespace {
 
-std::vector<int> echoChapters(std::vector<int> onEpoll = {1, 2, 3, 4, 5, 7, 11}) {
+std::vector<int> echoChapters(std::vector<int> onEpoll = {1, 2, 3, 4, 5, 7, 11, 15}) {
     return isOnUring() ? std::vector{16} : std::move(onEpoll);
 }
 

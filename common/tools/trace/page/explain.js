@@ -32,6 +32,9 @@ const CHAPTERS = [
   "Time-outs",
   "A server for Redis clients",
   "HTTP",
+  "TLS",
+  "Coroutines",
+  "io_uring",
 ];
 
 /** @type {[string, Colour, number, string][]} */
@@ -41,9 +44,9 @@ const KIND_TABLE = [
     "select",
     "sleep",
     1,
-    "The loop waits in epoll_wait until a key is ready, a task comes or a timer is due.",
+    "The loop waits for I/O, a task or a timer: in epoll_wait, or with a ring in io_uring_enter.",
   ],
-  ["io", "io", 1, "The loop dispatches the keys that the last select found."],
+  ["io", "io", 1, "The loop dispatches the keys, or the completions, that the last select found."],
   ["ready", "io", 1, "One key is ready, and its attachment is called."],
   ["interest", "io", 1, "A key's interest changes, which costs an epoll_ctl call."],
   [
@@ -149,6 +152,10 @@ const KIND_TABLE = [
   ["sendfile", "io", 13, "The kernel moves part of a file to the socket, with no copy of ours."],
   ["handshake", "life", 14, "The TLS handshake goes as far as the bytes that have come allow."],
   ["close_notify", "life", 14, "TLS tells the peer that it has had everything."],
+  ["coroutine", "task", 15, "A coroutine has a turn: it runs until it waits, or is destroyed."],
+  ["received", "io", 16, "A receive completes. A result below zero is an error's number."],
+  ["sent", "io", 16, "A send completes, and its bytes are no longer on loan."],
+  ["enter", "alert", 16, "One of the ring's queues is full, which costs one more system call."],
 ];
 
 /** @type {Map<string, Kind>} */
