@@ -113,7 +113,7 @@ test-redis: $(BUILD)/Makefile ## contributors: Compare chapter 12 with Redis; it
 	@"$(BUILD)/tests/test-redis"
 
 test-http: $(BUILD)/Makefile ## contributors: Test chapters 13 and 14 with real peers and h11; it needs curl, wrk, openssl, python3-h11, python3-websockets and micromamba
-	@$(call build,--target ch13-http ch14-tls tls_echo start_tls http-oracle)
+	@$(call build,--target ch13-http ch14-tls ch16-io-uring tls_echo start_tls http-oracle)
 	@[ -x "$(BUILD)/conda-http/bin/curl" ] || \
 		micromamba create -q -y -p "$$(realpath "$(BUILD)")/conda-http" -c conda-forge curl h11 websockets openssl
 	@set -e; for programs in /usr/bin "$$(realpath "$(BUILD)")/conda-http/bin"; do \

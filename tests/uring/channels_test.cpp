@@ -1,7 +1,9 @@
 // Whole channels on the kernel's ring.
 
+#include <eddy/coroutines.hpp>
 #include <eddy/detail/uring_transport.hpp>
 
+#include "coroutine_echo.hpp"
 #include "echo_pipeline.hpp"
 #include "served.hpp"
 #include "support/dead_ends.hpp"
@@ -156,6 +158,34 @@ TEST_CASE_FIXTURE(UringRig, "a connect fails with the cause, and leaves nothing 
     CHECK(contains(
         failureOf(client().localAddress(*SocketAddress::parse("::1", 0)).connect(closed.address())),
         " from [::1]:0"));
+}
+
+Coroutine<> sendAndEnd(Conversation& server, std::string_view bytes) {
+    for (std::size_t sent = 0; sent < bytes.size(); sent += 64 * kKiB) {
+        co_await server.write(bytesOf(bytes.substr(sent, 64 * kKiB)));
+    }
+    co_await server.shutdownOutput();
+}
+
+Coroutine<> readSlowly(Conversation& server, std::string& heard) {
+    while (const std::optional<ByteBuf> bytes = co_await server.next<ByteBuf>()) {
+        heard += bytes->view();
+        co_await sleepFor(0s);  // which pauses, and so cancels the receive
+    }
+}
+
+TEST_CASE_FIXTURE(UringRig, "coroutines at both ends lose nothing, though one keeps pausing") {
+    const SocketAddress address = serve(ch15::addCoroutineEcho);
+    const std::string bytes = pattern(8 * kMiB);
+    const auto converse = [&]() -> Coroutine<std::string> {
+        Bootstrap bootstrap{currentLoop()};
+        bootstrap.channel<IoUringSocketChannel>().handler([](Channel&) {});
+        Conversation server = co_await Conversation::connect(bootstrap, address);
+        std::string heard;
+        co_await together(sendAndEnd(server, bytes), readSlowly(server, heard));
+        co_return heard;
+    };
+    CHECK((resultOf(spawn(loops.next(), converse)) == bytes));
 }
 
 TEST_CASE_FIXTURE(UringRig, "Unix domain sockets work, and a connect waits for a full queue") {

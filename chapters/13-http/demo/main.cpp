@@ -123,7 +123,7 @@ int main(int argc, char** argv) {
                       demo::SwitchFlag{"--only-chunks", &onlyChunks,
                                        "Post the comment with no Content-Length"}},
         .play = [&] { ch13::play(fileMib * support::kMiB, !onlyChunks); },
-        .next = "read chapters/13-http/README.md, then `make serve CH=13`",
+        .next = "read chapters/13-http/README.md, try `make serve CH=13`, then `make run CH=14`",
         .serves = "a web server",
         .serveFlags = site.flags(),
         .serve = [&](demo::Serving& serving) { site.serve(serving); },
