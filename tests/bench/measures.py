@@ -63,6 +63,12 @@ def echo_servers(rig: Rig) -> dict[str, Command]:
     }
 
 
+def takes_part(name: str, work: Work) -> bool:
+    if name == URING:  # its buffers are sized for small messages
+        return work.size == SMALL.size
+    return work == SMALL or name not in (WITH_IDLE, WITH_TIMERS)
+
+
 @contextmanager
 def started(rig: Rig, name: str, command: Command) -> Iterator[Server]:
     with serving(command) as server, rig.holding(server, IDLE_CONNECTIONS * (name == WITH_IDLE)):
@@ -91,7 +97,7 @@ def echo_cpu(rig: Rig, plan: Plan) -> dict[str, Samples]:
                 rig.load(servers[NETTY], work, plan.slices / (3 if work.mode == "churn" else 10))
             for title, work in WORK.items():
                 takers = {name: partial(take, server, work) for name, server in servers.items()
-                          if work == SMALL or name not in (WITH_IDLE, WITH_TIMERS)}
+                          if takes_part(name, work)}
                 sample_in_turn(takers, plan.slices, samples[title])
     return samples
 
@@ -123,8 +129,8 @@ def echo_counts(rig: Rig, work: Work) -> dict[str, Samples]:
 
     samples: dict[str, Samples] = defaultdict(dict)
     for name, command in echo_servers(rig).items():
-        loaded = name in (WITH_IDLE, WITH_TIMERS)
-        if name not in (CONTROL, NETTY, ONE_LOOP) and (work == SMALL or not loaded):
+        # Valgrind hangs in a program that waits on a ring.
+        if name not in (CONTROL, NETTY, ONE_LOOP, URING, ON_URING) and takes_part(name, work):
             (few, short), (many, long) = count(name, command, 0.3), count(name, command, 3)
             for title in long:
                 samples[title][name] = [(long[title] - short[title]) / (many - few)]

@@ -58,13 +58,15 @@ def count_table(columns: Mapping[str, Samples]) -> str:
 def plot(columns: Mapping[str, Samples], base: str, file: Path) -> None:
     """A panel for each kind of work, with each server's ratio to `base` and its interval."""
     names = [name for name in sorted(next(iter(columns.values())), key=str.lower)
-             if name != base and all(name in samples for samples in columns.values())]
+             if name != base and sum(name in samples for samples in columns.values()) > 1]
     names.sort(key=lambda name: name.startswith(EDDY))
     figure = Figure(figsize=(8, 6.5), layout="constrained")
     panels = figure.subplots(2, 2, sharey=True).flatten()
     for panel, (title, samples) in zip(panels, columns.items(), strict=True):
         panel.axvline(1, color="#999999", linewidth=1)
         for row, name in enumerate(names):
+            if name not in samples:
+                continue
             ratio = Ratio.of(samples[name], samples[base])
             panel.errorbar(ratio.value, -row, fmt="o", capsize=3,
                            xerr=[[ratio.value - ratio.low], [ratio.high - ratio.value]],

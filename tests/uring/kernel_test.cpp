@@ -5,6 +5,7 @@
 #endif
 
 #include <cstring>
+#include <list>
 
 #include "ring_fixture.hpp"
 #include "skip_if_unavailable.hpp"
@@ -93,6 +94,63 @@ TEST_CASE_FIXTURE(KernelRig, "one receive can take every buffer, and then ends w
     receive();
     CHECK(untilItEnds() == Lines{"aaaa", "bbbb", "cccc", "dddd", "ENOBUFS"});
     CHECK(connection.ours.unreadBytes() == 4);
+}
+
+/// One of many receives on a rig's ring.
+struct Receive final : Operation {
+    explicit Receive(KernelRig& rig) : Operation{static_cast<Participant&>(rig)} {}
+
+    void start() {
+        owner().ring().receiveAll(*this, connection.ours.fd());
+        started();
+    }
+    void onResult(const Completion& /*completion*/) override { wasAnswered = true; }
+
+    Connection connection = Connection::open();
+    bool wasAnswered = false;
+};
+
+TEST_CASE_FIXTURE(KernelRig, "a pass starts no more receives than there are buffers") {
+    std::list<Receive> receives;
+    const auto answered = [&] { return std::ranges::count_if(receives, &Receive::wasAnswered); };
+    const auto endAll = [&] {
+        std::ranges::for_each(receives, &Operation::cancel);
+        waitUntil("all had ended", [&] {
+            pass(10ms);
+            return std::ranges::none_of(receives, &Operation::isInKernel);
+        });
+    };
+    while (receives.size() < 20) {
+        receives.emplace_back(*this);
+    }
+
+    SUBCASE("and the rest have their turns in order") {
+        for (Receive& each : receives) {
+            each.connection.arrive("x");
+            each.start();
+        }
+        pass();
+        CHECK(answered() == 4);
+        pass();
+        CHECK(answered() == 8);
+        CHECK(std::ranges::is_partitioned(receives, &Receive::wasAnswered));
+    }
+    SUBCASE("and the ring does not sleep while one waits") {
+        receives.back().connection.arrive("x");
+        std::ranges::for_each(receives, &Receive::start);
+        const TimePoint deadline = std::chrono::steady_clock::now() + kPatience;
+        for (int i = 0; i < 5; ++i) {
+            pass(kPatience);
+            REQUIRE(std::chrono::steady_clock::now() < deadline);
+        }
+        CHECK(receives.back().wasAnswered);
+    }
+    SUBCASE("and one that waits can be cancelled") {
+        std::ranges::for_each(receives, &Receive::start);
+        endAll();
+        CHECK(answered() == 20);
+    }
+    endAll();
 }
 
 TEST_CASE("a receive ends by itself when the completion queue is full, and nothing is lost") {

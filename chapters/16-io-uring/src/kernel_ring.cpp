@@ -5,6 +5,7 @@
 #include <poll.h>
 
 #include <bit>
+#include <queue>
 #include <system_error>
 #include <vector>
 
@@ -85,11 +86,8 @@ public:
     }
 
     void receiveAll(Operation& operation, int fd) override {
-        io_uring_sqe* request = nextRequest();
-        io_uring_prep_recv_multishot(request, fd, nullptr, 0, 0);
-        request->flags |= IOSQE_BUFFER_SELECT;
-        request->buf_group = ProvidedBuffers::kGroup;
-        request->user_data = tagOf(operation);
+        waitingReceives_.emplace(&operation, fd);
+        startReceives();
     }
 
     void send(Operation& operation, int fd, std::span<const iovec> pieces) override {
@@ -126,7 +124,9 @@ public:
     void giveBack(const FilledBuffer& buffer) noexcept override { buffers_.provide(buffer.id); }
 
     std::span<const Completion> submit(Duration timeout) override {
-        submitAndWait(timeout);
+        startReceives();
+        submitAndWait(waitingReceives_.empty() ? timeout : Duration::zero());
+        receivesStarted_ = 0;
         completions_.clear();
         takeCompletions();
         // What did not fit waits in the kernel, which moves it here only if it is asked to.
@@ -152,6 +152,24 @@ private:
             requireSuccess("io_uring_enter", io_uring_submit(&queues_));
         }
         return io_uring_get_sqe(&queues_);
+    }
+
+    void requestReceive(Operation& operation, int fd) {
+        io_uring_sqe* request = nextRequest();
+        io_uring_prep_recv_multishot(request, fd, nullptr, 0, 0);
+        request->flags |= IOSQE_BUFFER_SELECT;
+        request->buf_group = ProvidedBuffers::kGroup;
+        request->user_data = tagOf(operation);
+    }
+
+    /// No more in a pass than there are buffers, since the rest might only end with ENOBUFS.
+    void startReceives() {
+        while (!waitingReceives_.empty() && receivesStarted_ < buffers_.count()) {
+            const auto [operation, fd] = waitingReceives_.front();
+            waitingReceives_.pop();
+            requestReceive(*operation, fd);
+            ++receivesStarted_;
+        }
     }
 
     void submitAndWait(Duration timeout) {
@@ -200,6 +218,8 @@ private:
     Queues queues_;
     std::vector<Gathering> gatherings_;
     std::vector<Completion> completions_;
+    std::queue<std::pair<Operation*, int>> waitingReceives_;
+    std::size_t receivesStarted_ = 0;
     bool started_ = false;
 };
 

@@ -33,6 +33,8 @@ public:
                 .bgid = kGroup};
     }
 
+    std::size_t count() const noexcept { return count_; }
+
     char* addressOf(std::uint16_t id) const noexcept {
         return memory_.get() + (id * (size_ + kStagger));
     }
