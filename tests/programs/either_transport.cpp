@@ -24,7 +24,7 @@ void fill(eddy::Channel& child) {
 
 template <typename Group, typename ServerChannel>
 void serve(std::uint16_t port) {
-    eddy::StopSignal stop;
+    const eddy::StopSignal stop;
     Group boss{1};
     Group workers;
     const auto server = eddy::ServerBootstrap{boss, workers}

@@ -85,7 +85,7 @@ TEST_CASE_FIXTURE(UringRig, "an idle connection holds no buffer") {
         clients.emplace_back(address).roundTrip(bytes);
     }
     settle(loops.next());
-    CHECK(heapInUse() < before + (500 * 3 * kKiB));
+    CHECK(heapInUse() < before + (3 * kKiB * 500));
 }
 
 TEST_CASE_FIXTURE(UringRig,

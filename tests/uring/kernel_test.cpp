@@ -19,7 +19,7 @@ namespace {
 
 #ifdef EDDY_HAS_LIBURING
 TEST_CASE("two sends cost one system call") {
-    Connection first = Connection::open();
+    const Connection first = Connection::open();
     Connection second = Connection::open();
     io_uring ring{};
     REQUIRE(io_uring_queue_init(8, &ring, 0) == 0);
@@ -75,9 +75,12 @@ struct KernelRig : Participant, Operation {
     }
 
     void onResult(const Completion& completion) override {
-        results.push_back(completion.buffer       ? std::string{completion.buffer->bytes}
-                          : completion.result < 0 ? ::strerrorname_np(-completion.result)
-                                                  : std::to_string(completion.result));
+        if (completion.buffer) {
+            results.emplace_back(completion.buffer->bytes);
+        } else {
+            results.push_back(completion.result < 0 ? ::strerrorname_np(-completion.result)
+                                                    : std::to_string(completion.result));
+        }
     }
 
     bool prepare() override { return false; }

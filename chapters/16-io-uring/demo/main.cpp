@@ -49,7 +49,7 @@ private:
 std::string each(std::size_t calls, std::size_t echoes) {
     const std::size_t hundredths = ((100 * calls) + (echoes / 2)) / echoes;
     return std::to_string(hundredths / 100) + "." +
-           std::to_string(100 + hundredths % 100).substr(1);
+           std::to_string(100 + (hundredths % 100)).substr(1);
 }
 
 void showCalls(ch12::StartServer start, const std::string& wait, std::size_t connections) {

@@ -62,7 +62,8 @@ void Proactor::dispatch(std::span<const Completion> completions) {
         guarded(operation.owner(), [&] { operation.complete(completion); });
     }
     // By number, since a handler may make others due. They have nothing to react to yet.
-    for (std::size_t i = 0, count = due_.size(); i < count; ++i) {
+    const std::size_t count = due_.size();
+    for (std::size_t i = 0; i < count; ++i) {
         Participant& participant = *due_[i];
         guarded(participant, [&] { participant.react(); });
     }

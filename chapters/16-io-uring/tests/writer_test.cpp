@@ -10,7 +10,8 @@ struct Sending : StreamRig {
     Writer& writer() const { return channel->unsafe().writer(); }
 
     /// Another participant, which reacts before the channel does in the pass that `script` causes.
-    Lines playWithNeighbour(const std::function<void()>& script, std::function<void()> react) {
+    Lines playWithNeighbour(const std::function<void()>& script,
+                            const std::function<void()>& react) {
         Connection other = Connection::open();
         const auto neighbour =
             std::make_shared<IoUringSocketChannel>(AcceptedSocket{std::move(other.ours)});

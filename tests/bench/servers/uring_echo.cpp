@@ -33,8 +33,8 @@ public:
         io_uring_buf_reg registration{.ring_addr = reinterpret_cast<std::uintptr_t>(offers_.data()),
                                       .ring_entries = kBuffers};
         require("io_uring_register", io_uring_register_buf_ring(&ring_, &registration, 0));
-        for (int id = 0; id < static_cast<int>(kBuffers); ++id) {
-            provide(id);
+        for (unsigned id = 0; id < kBuffers; ++id) {
+            provide(static_cast<int>(id));
         }
     }
 

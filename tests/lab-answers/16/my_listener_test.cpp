@@ -27,11 +27,12 @@ TEST_CASE_FIXTURE(ListenerRig, "a flood comes 16 at a time, and the kernel waits
     Lines expected(20, kChild);
     expected.insert(expected.begin() + 16, kBatchEnd);
     expected.push_back(kBatchEnd);
-    CHECK(play([this] {
-              for (int i = 0; i < 20; ++i) {
-                  accept();
-              }
-          }) == expected);
+    const auto flood = [this] {
+        for (int i = 0; i < 20; ++i) {
+            accept();
+        }
+    };
+    CHECK(play(flood) == expected);
     CHECK(requests() == Lines{"accept", "cancel accept", "accept"});
 }
 
