@@ -36,7 +36,7 @@ TEST_CASE("the fastest server's answer is given, even in a drain, and the slow o
               [&] { return errorFrom([&] { Peer{server.address()}; }) != "no error"; });
     winner.send("because\n");
     CHECK(client.receiveAll() == "because\n");
-    CHECK(endingSeenBy(loser) == "a clean end");
+    CHECK(endingSeenBy(loser) == "a reset");
     client.close();
     CHECK(server.process().wait(kPatience) == 0);
 }

@@ -64,8 +64,11 @@ Conversation::~Conversation() {
     if (!channel_) {
         return;
     }
-    const auto hangUp = [channel = channel_, end = end_] {
+    const auto hangUp = [channel = channel_, end = end_, brokenOff = detail::isBreakingOff()] {
         if (!end->isAbandoned()) {
+            if (brokenOff) {
+                channel->abort();
+            }
             end->abandon();
             closeGracefully(*channel, kCloseTimeout);
         }
@@ -82,6 +85,11 @@ Channel& Conversation::channel() const {
         throw std::logic_error{"this Conversation has been moved from"};
     }
     return *channel_;
+}
+
+bool Conversation::isInputWhole() const {
+    requireLoopOf(channel());
+    return end_->isInputWhole();
 }
 
 ChannelFuture Conversation::shutdownOutput() {

@@ -22,7 +22,7 @@ void ConversationEnd::handlerAdded(ChannelHandlerContext& ctx) {
     outlet.emplace(ctx);
     inlet.emplace(ctx);
     if (ctx.channel().unsafe().isInputShutdown()) {
-        inlet->end(Inlet::End::Clean);
+        endInput(true);
     }
 }
 
@@ -38,9 +38,14 @@ void ConversationEnd::channelReadComplete(ChannelHandlerContext& /*ctx*/) {
 
 void ConversationEnd::userEventTriggered(ChannelHandlerContext& ctx, Message&& event) {
     if (event.is<ChannelInputShutdownEvent>() || event.is<DrainEvent>()) {
-        inlet->end(Inlet::End::Clean);
+        endInput(!event.is<DrainEvent>());
     }
     ctx.fireUserEventTriggered(std::move(event));
+}
+
+void ConversationEnd::endInput(bool byPeer) {
+    endedByPeer_ = endedByPeer_.value_or(byPeer);  // the first end counts
+    inlet->end(Inlet::End::Clean);
 }
 
 void ConversationEnd::channelWritabilityChanged(ChannelHandlerContext& ctx) {

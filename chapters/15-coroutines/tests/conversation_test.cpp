@@ -209,6 +209,65 @@ TEST_CASE_FIXTURE(HandlerFixture,
     CHECK_THROWS_AS(Conversation{other.channel()}, ClosedChannelException);
 }
 
+TEST_CASE_FIXTURE(HandlerFixture, "a conversation that is broken off resets its peer") {
+    const auto talk = [](Conversation& peer, bool throws) -> Coroutine<> {
+        co_await peer.write(std::string{"the first half"});
+        co_await sleepFor(1s);
+        if (throws) {
+            throw Boom{};
+        }
+    };
+    const auto asLocal = [&](bool throws) -> Coroutine<> {
+        Conversation peer{embedded.channel()};
+        co_await talk(peer, throws);
+    };
+    const auto asParameter = [&](Conversation peer, bool throws) -> Coroutine<> {
+        co_await talk(peer, throws);
+    };
+    Stage stage{embedded.channel().eventLoop(), events};
+    Ending expected = Ending::Reset;
+    SUBCASE("by an exception") {
+        stage.start("A", asLocal(true));
+    }
+    SUBCASE("by an exception, as a parameter") {
+        stage.start("A", asParameter(Conversation{embedded.channel()}, true));
+    }
+    SUBCASE("by a cancel") {
+        stage.start("A", asLocal(false)).cancel();
+    }
+    SUBCASE("by a time-out") {
+        stage.start("A", withTimeout(asLocal(false), 1ms));
+    }
+    SUBCASE("but not by a return") {
+        stage.start("A", withTimeout(asParameter(Conversation{embedded.channel()}, false), 1h));
+        expected = Ending::EndOfStream;
+    }
+    embedded.advanceTimeBy(1s);
+    CHECK(embedded.ending() == expected);
+}
+
+TEST_CASE_FIXTURE(HandlerFixture, "an upload that a drain has cut short is not whole") {
+    run([this](Conversation& client) -> Coroutine<> {
+        while (co_await client.next<std::string>()) {
+        }
+        co_await sleepFor(1s);
+        events.add(client.isInputWhole() ? "whole" : "cut short");
+    });
+    const auto drain = [this] { embedded.pipeline().fireUserEventTriggered(DrainEvent{}); };
+    SUBCASE("the drain comes first") {
+        drain();
+        embedded.peerEndsStream();
+        embedded.advanceTimeBy(1s);
+        CHECK(events.take() == Lines{"cut short"});
+    }
+    SUBCASE("the end comes first") {
+        embedded.peerEndsStream();
+        drain();
+        embedded.advanceTimeBy(1s);
+        CHECK(events.take() == Lines{"whole"});
+    }
+}
+
 TEST_CASE_FIXTURE(HandlerFixture, "bad use is refused by name") {
     CHECK_THROWS_AS(CoroutineHandler{nullptr}, std::invalid_argument);
     Conversation moved{embedded.channel()};

@@ -122,6 +122,12 @@ struct StageFixture {
     Stage stage{*loop, events};
 };
 
+/// Queues tasks until `loop`, which must have a bound, takes no more.
+inline void fillQueueOf(EventLoop& loop) {
+    while (errorFrom([&] { loop.execute([] {}); }) == "no error") {
+    }
+}
+
 /// All the strings that `channel` has sent since the last call.
 inline Lines stringsSentBy(EmbeddedChannel& channel) {
     Lines sent;

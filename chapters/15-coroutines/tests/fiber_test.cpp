@@ -182,6 +182,19 @@ TEST_CASE_FIXTURE(FiberFixture, "a fiber may be destroyed while it waits for its
     CHECK(events.take() == Lines{"B gone", "done"});
 }
 
+TEST_CASE_FIXTURE(FiberFixture, "a fiber that its own frame wakes as it goes gets no turn") {
+    const auto wakeAtTheEnd = [](Bell never) -> Coroutine<> {
+        const std::shared_ptr<Fiber> waker{Fiber::current(), std::mem_fn(&Fiber::wake)};
+        co_await never.rung();
+    };
+    CoroutineResult<void> result;
+    auto other = std::make_unique<Fiber>(*loop, frameOf(wakeAtTheEnd(Bell{}), result),
+                                         [this](Fiber::End) { events.add("B ended"); });
+    other->wake();
+    stage.start("A", doThenWait([&] { other.reset(); }));
+    CHECK(events.take() == Lines{"done"});
+}
+
 TEST_CASE_FIXTURE(FiberFixture, "onEnd may destroy its own fiber, and what it wakes runs later") {
     CoroutineResult<void> result;
     std::unique_ptr<Fiber> fiber;

@@ -45,6 +45,17 @@ TEST_CASE_FIXTURE(FutureWaitFixture, "a future that is done needs no wait, whoev
     CHECK(events.take() == Lines{"7", "A returned"});
 }
 
+TEST_CASE_FIXTURE(FutureWaitFixture, "a future wakes a coroutine whose loop's queue is full") {
+    NioEventLoopGroup bounded{1, {.maxPendingTasks = 16}};
+    const Future<void> done = spawn(bounded.at(0), noteValueOf(promise.future()));
+    Hold busy{bounded.at(0)};
+    fillQueueOf(bounded.at(0));
+    promise.setSuccess(7);
+    busy.release();
+    resultOf(done);
+    CHECK(events.take() == Lines{"7"});
+}
+
 TEST_CASE_FIXTURE(FutureWaitFixture, "a million futures that are done do not grow the stack") {
     promise.setSuccess(1);
     std::intptr_t growth = -1;

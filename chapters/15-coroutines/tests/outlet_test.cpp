@@ -67,6 +67,20 @@ struct OutletFixture {
 
 TEST_SUITE_BEGIN("outlet");
 
+TEST_CASE("a write is flushed though its loop's queue is full") {
+    Socket listener = Socket::listeningOn(loopback());
+    NioEventLoopGroup bounded{1, {.maxPendingTasks = 16}};
+    spawn(bounded.at(0), [&]() -> Coroutine<> {
+        Bootstrap bootstrap{currentLoop()};
+        bootstrap.channel<NioSocketChannel>().handler([](Channel& /*channel*/) {});
+        Conversation server = co_await Conversation::connect(bootstrap, listener.localAddress());
+        fillQueueOf(currentLoop());
+        co_await server.write(ByteBuf::copyOf("hi"));
+        co_await server.next<ByteBuf>();
+    });
+    CHECK(Peer::acceptFrom(listener).receive(2) == "hi");
+}
+
 TEST_CASE_FIXTURE(OutletFixture, "writes that are made together share one flush, in a task") {
     for (const int round : {1, 2}) {
         write("W", {"a", "b", "c"});

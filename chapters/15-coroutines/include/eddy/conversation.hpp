@@ -39,7 +39,8 @@ public:
     Conversation(Conversation&& other) noexcept = default;
     Conversation& operator=(Conversation&& other) noexcept;
 
-    /// Closes as `close` does, without waiting.
+    /// Closes as `close` does, without waiting. But if an exception or a cancel destroys it before
+    /// any `close`, the peer gets a reset.
     ~Conversation();
 
     Channel& channel() const;
@@ -47,10 +48,10 @@ public:
     /// Awaited, gives the next message as a `std::optional<T>`, which is empty if the peer has
     /// ended its stream or a drain has begun. `T` may be Message, for a message of any type.
     ///
-    /// It throws an error that reached the end of the pipeline, in its place among the messages;
-    /// MessageTypeException for a message that is not a `T`; ClosedChannelException if the channel
-    /// has closed with no clean end; and std::logic_error if another read is waiting. A read that
-    /// is cancelled loses nothing.
+    /// It throws an error that reached the end of the pipeline, such as a reset's, in its place
+    /// among the messages; MessageTypeException for a message that is not a `T`; and
+    /// std::logic_error if another read is waiting. After a close with no clean end, every read
+    /// throws ClosedChannelException at once. A read that is cancelled loses nothing.
     template <typename T>
     detail::NextAwaiter<T> next() {
         return {channel(), *end_->inlet};
@@ -62,6 +63,10 @@ public:
     detail::ReadAwaiter<T> read() {
         return {channel(), *end_->inlet};
     }
+
+    /// Once `next` has given nothing: true if that was the peer's own end of stream, and false if a
+    /// drain came first, so that the peer may have had more to say.
+    bool isInputWhole() const;
 
     /// Awaited, waits until the channel is writable, and then writes. A flush follows by itself,
     /// once the loop has control again. It throws what an encoder throws, or

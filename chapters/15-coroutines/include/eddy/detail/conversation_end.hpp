@@ -28,10 +28,16 @@ public:
     void abandon();
     bool isAbandoned() const noexcept { return abandoned_; }
 
+    /// Whether the peer ended its stream before any drain began.
+    bool isInputWhole() const noexcept { return endedByPeer_.value_or(false); }
+
     std::optional<Inlet> inlet;
     std::optional<Outlet> outlet;
 
 private:
+    void endInput(bool byPeer);
+
+    std::optional<bool> endedByPeer_;
     bool abandoned_ = false;
 };
 

@@ -19,11 +19,14 @@ struct CoroutineFrame {
 };
 
 struct DestroyFrame {
-    void operator()(CoroutineFrame* frame) const noexcept { frame->handle.destroy(); }
+    void operator()(CoroutineFrame* frame) const noexcept;
 };
 
 /// To destroy a suspended frame runs the destructors of its locals, and then of its parameters.
 using FramePtr = std::unique_ptr<CoroutineFrame, DestroyFrame>;
+
+/// For a destructor: whether it runs because of an exception or a cancel.
+bool isBreakingOff() noexcept;
 
 /// What a coroutine returned or threw. Whoever starts it keeps this, so the frame can go first.
 template <typename T>

@@ -25,6 +25,7 @@ public:
     Fiber& operator=(const Fiber&) = delete;
 
     /// Destroys its frames, innermost first, and does not call `onEnd`. It must not be running.
+    /// Outside a turn or an `onEnd`, whatever their destructors wake runs at once: use `cancel`.
     ~Fiber();
 
     /// The one that is running on this thread, or null.
