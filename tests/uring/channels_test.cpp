@@ -74,6 +74,24 @@ TEST_CASE("the replies of one pass cost one system call, however many connection
     CHECK(clients.back().receive(4) == "news");
 }
 
+TEST_CASE_FIXTURE(UringRig,
+                  "many small flushes in one pass do not pile up before an empty socket") {
+    const auto burst = [](ChannelHandlerContext& ctx, Message&& /*request*/) {
+        for (int i = 0; i < 5000; ++i) {
+            ctx.writeAndFlush(bytesOf("x"));
+        }
+    };
+    Journal events;
+    Peer client{serve([&](Channel& child) {
+        child.pipeline()
+            .addLast<WriteLimitHandler>(128 * kKiB)
+            .addLast(std::make_shared<Probe>(events, "P", "", burst));
+    })};
+    client.send("go");
+    CHECK((client.receive(5000) == std::string(5000, 'x')));
+    resultOf(loops.shutdownGracefully(0s, 0s));
+}
+
 TEST_CASE_FIXTURE(UringRig, "an idle connection holds no buffer") {
     const SocketAddress address = serve(ch07::addEcho);
     const std::string bytes = pattern(16 * kKiB);

@@ -10,6 +10,7 @@ namespace eddy::detail {
 void UringWriter::flush() {
     addFlush();
     transport_->markDue();
+    catchUpIfWorthACall();
 }
 
 bool UringWriter::maySend() const noexcept {
@@ -96,6 +97,14 @@ void UringWriter::shutdownOutput(const Promise<void>& promise) {
     afterLoan([this, promise] { finishShutdown(promise); });
 }
 // lab: end sending
+
+// A pass may flush more than one send can take, and a reader that keeps up must not fall behind.
+void UringWriter::catchUpIfWorthACall() {
+    if (pending().total() >= kWorthACall && !isFull_ && !isRemoving_) {
+        catchUp();
+        isFull_ = flushedCount() > 0;
+    }
+}
 
 // Time-outs ask whether the peer is keeping us waiting. That is so if a send comes back short, or
 // does not come back from the very call that submits it.

@@ -4,6 +4,7 @@
 #include <poll.h>
 
 #include <atomic>
+#include <climits>
 #include <list>
 #include <map>
 
@@ -70,7 +71,8 @@ public:
         const auto read = std::ranges::find_if(running_, [offset](const Request& request) {
             return request.kind == "read" && request.offset == offset;
         });
-        REQUIRE_MESSAGE(read != running_.end(), "no read at ", offset, " is running");
+        const bool isRunning = read != running_.end();
+        REQUIRE_MESSAGE(isRunning, "no read at ", offset, " is running");
         REQUIRE(bytes.size() <= read->room.size());
         std::ranges::copy(bytes, read->room.begin());
         finish(read, result.value_or(static_cast<int>(bytes.size())), false);
@@ -107,6 +109,7 @@ public:
     void awaitWritable(Operation& operation, int fd) override { add({"writable", &operation, fd}); }
 
     void send(Operation& operation, int fd, std::span<const iovec> pieces) override {
+        CHECK_MESSAGE(pieces.size() <= IOV_MAX, "the kernel takes no more pieces than IOV_MAX");
         const std::string bytes = bytesIn(pieces);
         add({"send", &operation, fd, {pieces.begin(), pieces.end()}},
             " " + (bytes.size() > 40 ? std::to_string(bytes.size()) + "B" : bytes));
@@ -180,7 +183,8 @@ private:
 
     Place oldest(std::string_view kind) {
         const auto found = std::ranges::find(running_, kind, &Request::kind);
-        REQUIRE_MESSAGE(found != running_.end(), "no ", kind, " is running");
+        const bool isRunning = found != running_.end();
+        REQUIRE_MESSAGE(isRunning, "the test completes a ", kind, ", and the ring has none");
         return found;
     }
 

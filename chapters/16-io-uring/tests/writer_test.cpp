@@ -1,3 +1,5 @@
+#include <climits>
+
 #include "ring_fixture.hpp"
 
 namespace eddy::testing {
@@ -8,6 +10,14 @@ struct Sending : StreamRig {
     Sending() : StreamRig{[](Channel& made) { made.setAutoRead(false); }} {}
 
     Writer& writer() const { return channel->unsafe().writer(); }
+
+    /// Then flushes them.
+    void writeBytesSingly(std::size_t count) const {
+        for (std::size_t i = 0; i < count; ++i) {
+            channel->write(bytesOf("x"));
+        }
+        channel->flush();
+    }
 
     /// Another participant, which reacts before the channel does in the pass that `script` causes.
     Lines playWithNeighbour(const std::function<void()>& script,
@@ -35,6 +45,7 @@ struct Lending : Sending {
     }
 };
 
+constexpr std::size_t kPieces = IOV_MAX;
 const std::string kClosed = " ClosedChannelException";
 const std::string kOutputEnded = "P userEventTriggered ChannelOutputShutdownEvent";
 
@@ -68,11 +79,40 @@ TEST_CASE_FIXTURE(Lending, "the rest of a short send goes next, with what has be
     CHECK(peer.receive(8) == "lentnext");
 }
 
-TEST_CASE_FIXTURE(Lending, "a send that comes to nothing is made again") {
+TEST_CASE_FIXTURE(Lending, "a send that comes to nothing is made again, and is no progress") {
     for (const int result : {-EAGAIN, -EINTR}) {
         CHECK(play([&] { ring.answer("send", result); }).empty());
         CHECK(requests() == Lines{"send lent"});
     }
+    CHECK(runOn(loop, [this] { return writer().lastMoved(); }) == TimePoint::min());
+}
+
+TEST_CASE_FIXTURE(Lending, "a send has no more pieces than the kernel takes") {
+    play([this] {
+        writeBytesSingly(kPieces + 100);
+        ring.take();
+    });
+    play([this] { ring.take(); });
+    CHECK(requests() == Lines{"send " + std::to_string(kPieces) + "B", "send 100B"});
+}
+
+TEST_CASE_FIXTURE(Lending, "a send gathers no more once it has a MiB") {
+    play([this] {
+        for (int i = 0; i < 3; ++i) {
+            channel->writeAndFlush(bytesOf(std::string(kMiB / 2, 'x')));
+        }
+        ring.take();
+    });
+    CHECK(requests() == Lines{"send " + std::to_string(kMiB) + "B"});
+}
+
+TEST_CASE_FIXTURE(Sending, "a flush of more than one send can take goes at once") {
+    play([this] {
+        writeBytesSingly(3 * kPieces);
+        CHECK(channel->pendingWriteBytes() == 0);
+    });
+    CHECK(requests().empty());
+    CHECK((peer.receive(3 * kPieces) == std::string(3 * kPieces, 'x')));
 }
 
 TEST_CASE_FIXTURE(Sending, "a write of no bytes succeeds too") {

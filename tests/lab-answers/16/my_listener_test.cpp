@@ -24,11 +24,12 @@ TEST_CASE_FIXTURE(ListenerRig, "one accept brings many, in order, and is made ag
 }
 
 TEST_CASE_FIXTURE(ListenerRig, "a flood comes 16 at a time, and the kernel waits meanwhile") {
-    Lines expected(20, kChild);
+    Lines expected(40, kChild);
+    expected.insert(expected.begin() + 32, kBatchEnd);
     expected.insert(expected.begin() + 16, kBatchEnd);
     expected.push_back(kBatchEnd);
     const auto flood = [this] {
-        for (int i = 0; i < 20; ++i) {
+        for (int i = 0; i < 40; ++i) {
             accept();
         }
     };

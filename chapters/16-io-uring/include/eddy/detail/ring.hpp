@@ -61,7 +61,8 @@ public:
     virtual void acceptAll(Operation& operation, int fd) = 0;
     virtual void receiveAll(Operation& operation, int fd) = 0;
 
-    /// Waits for room, and may send less than all. The list of pieces is copied, but not the bytes.
+    /// Waits for room, and may send less than all. There may be up to IOV_MAX pieces. The list of
+    /// them is copied, but not the bytes.
     virtual void send(Operation& operation, int fd, std::span<const iovec> pieces) = 0;
 
     /// Reads from a file, or from anything else that has `read`. It may bring less than all.

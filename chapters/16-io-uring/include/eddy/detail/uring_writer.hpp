@@ -43,13 +43,20 @@ public:
     }
 
 private:
-    /// The most that one send offers.
+    /// What one send gathers, at most: as `gather` counts it, and in up to IOV_MAX pieces.
     static constexpr std::size_t kMostBytes = std::size_t{1} << 20U;
+
+    /// So much pending output is not kept waiting for the end of the pass.
+    static constexpr std::size_t kWorthACall = std::size_t{64} << 10U;
 
     void onResult(const Completion& completion) override;
     bool isFlushing() const noexcept override { return isRemoving_; }
 
-    /// These two are given. Call the first as each send is made, and the second when it has ended.
+    /// Given. Call it last in `flush`.
+    void catchUpIfWorthACall();
+
+    /// These two are given. Call the first as each send is made, and the second if that completes
+    /// with a count of bytes.
     void noteOffer(std::size_t bytes) noexcept;
     void noteTaken(std::size_t bytes) noexcept;
 
