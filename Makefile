@@ -150,7 +150,7 @@ CLANG ?= clang++-16
 RUNS ?= 200000
 SEED ?= 1
 
-bench: $(BUILD)/Makefile ## contributors: Measure Eddy beside its peers, in 15 minutes: see docs/performance.md
+bench: $(BUILD)/Makefile ## contributors: Measure Eddy beside its peers, in 17 minutes: see docs/performance.md
 	@{ dpkg -s $(bench_packages) && command -v javac; } >/dev/null || { \
 		echo "The benchmark needs Debian's or Ubuntu's peers: sudo apt-get install default-jdk-headless $(bench_packages)" >&2; \
 		exit 1; }

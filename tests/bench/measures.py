@@ -147,7 +147,7 @@ def idle_bytes(rig: Rig) -> Samples:
 
     samples: Samples = {}
     for name, command in echo_servers(rig).items():
-        if name in (CONTROL, ONE_LOOP, WITH_IDLE, WITH_TIMERS):
+        if name in (CONTROL, URING, ONE_LOOP, WITH_IDLE, WITH_TIMERS):
             continue
         with serving(command) as server, rig.holding(server, 1):
             before = size(name, server)

@@ -1,3 +1,6 @@
+#include <eddy/detail/uring_reader.hpp>
+#include <eddy/pooled_byte_buf_allocator.hpp>
+
 #include "ring_fixture.hpp"
 
 namespace eddy::testing {
@@ -9,9 +12,41 @@ std::string got(const std::string& text) {
     return "P channelRead \"" + text + "\"";
 }
 
-struct Receiving : StreamRig {
+/// A connection with no writer, so that these tests need only the reader.
+class InputTransport final : public UringTransport {
+public:
+    InputTransport(TransportOwner& owner, AcceptedSocket accepted)
+        : UringTransport{owner, std::move(accepted.socket)} {
+        establish(accepted.local, accepted.remote);
+    }
+
+    void serve(OptionRequest& request) override {
+        reader_.serve(request);
+        UringTransport::serve(request);
+    }
+    bool isInputShutdown() const noexcept override { return reader_.isInputShutdown(); }
+    std::size_t unreadBytes() const noexcept override { return reader_.heldBytes(); }
+    ByteBufAllocator& allocator() const noexcept override {
+        return PooledByteBufAllocator::instance();
+    }
+
+private:
+    bool prepare() override { return reader_.prepare(); }
+    void report() override { reader_.report(); }
+    bool hasOperationInKernel() const noexcept override { return reader_.isInKernel(); }
+    void dropInput() noexcept override { reader_.drop(); }
+
+    UringReader reader_{*this};
+};
+
+struct InputChannel final : Channel {
+    explicit InputChannel(AcceptedSocket accepted)
+        : Channel{std::in_place_type<InputTransport>, std::move(accepted)} {}
+};
+
+struct Receiving : RigOf<InputChannel> {
     explicit Receiving(const std::function<void(Channel&)>& setUp = [](Channel&) {})
-        : StreamRig{setUp} {
+        : RigOf{setUp} {
         CHECK(requests() == Lines{"receive"});
     }
 

@@ -71,8 +71,9 @@ struct RingRig : ProbeFixture {
 
 /// A connection on that loop. Its socket is real, so that its peer sees what is sent and how it
 /// ends, but it receives only what the ring brings.
-struct StreamRig : RingRig {
-    explicit StreamRig(const std::function<void(Channel&)>& setUp = [](Channel&) {}) {
+template <typename Kind>
+struct RigOf : RingRig {
+    explicit RigOf(const std::function<void(Channel&)>& setUp = [](Channel&) {}) {
         const auto last = probe(
             "P",
             "channelRead channelReadComplete userEventTriggered exceptionCaught channelInactive",
@@ -82,9 +83,9 @@ struct StreamRig : RingRig {
         setUp(*channel);
         play([this] { channel->unsafe().registerChannel(loop); });
     }
-    StreamRig(const StreamRig&) = delete;
-    StreamRig& operator=(const StreamRig&) = delete;
-    ~StreamRig() { stop(); }
+    RigOf(const RigOf&) = delete;
+    RigOf& operator=(const RigOf&) = delete;
+    ~RigOf() { stop(); }
 
     /// Writes and flushes, with a promise that notes how it ends.
     void send(const std::string& bytes, const std::string& name) {
@@ -95,8 +96,10 @@ struct StreamRig : RingRig {
     Connection connection = Connection::open();
     Peer& peer = connection.peer;
     std::shared_ptr<Channel> channel =
-        std::make_shared<IoUringSocketChannel>(AcceptedSocket{std::move(connection.ours)});
+        std::make_shared<Kind>(AcceptedSocket{std::move(connection.ours)});
 };
+
+using StreamRig = RigOf<IoUringSocketChannel>;
 
 /// A listener on that loop. The connections that it delivers are kept in `children`.
 struct ListenerRig : RingRig {
