@@ -156,7 +156,8 @@ class Reference:
 def gathered(header: Path) -> str:
     """A header that declares nothing itself gathers others."""
     names = re.findall(r"^#include <eddy/(\w+)\.hpp>", header.read_text(encoding="utf-8"), re.M)
-    return "\nIt includes:\n\n" + "".join(f"- [{name}.hpp]({name}.md)\n" for name in names)
+    pages = {name: f"{name}.md" for name in names} | {"eddy": "index.md"}  # the build writes that
+    return "\nIt includes:\n\n" + "".join(f"- [{name}.hpp]({pages[name]})\n" for name in names)
 
 
 def write_reference(folder: Path) -> dict[str, list[str]]:

@@ -1,7 +1,7 @@
 # The programs that `make fuzz` runs. They need Clang's libFuzzer.
 
 file(GLOB store CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/chapters/12-capstone/demo/*.cpp")
-list(FILTER store EXCLUDE REGEX "/(main|redis_peer)\\.cpp$")
+list(FILTER store EXCLUDE REGEX "/(main|redis_peer|transports)\\.cpp$")
 
 add_executable(fuzz-decoders decoders.cpp)
 add_executable(fuzz-http http.cpp)
