@@ -19,14 +19,7 @@ endif()
 eddy_add_chapter("${tls_chapter}" ON_TOP_OF ${layer} LAYER layer)
 target_link_libraries(${layer} PUBLIC eddy_openssl)
 
-# The layer's objects again, to be linked with eddy::eddy in place of the other layers.
-add_library(eddy_tls STATIC $<TARGET_OBJECTS:${layer}>)
-add_library(eddy::tls ALIAS eddy_tls)
-set_target_properties(eddy_tls PROPERTIES LINKER_LANGUAGE CXX EXPORT_NAME tls)
-if(NOT PROJECT_IS_TOP_LEVEL)
-    set_target_properties(eddy_tls PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()
-target_include_directories(eddy_tls SYSTEM INTERFACE "$<BUILD_INTERFACE:${tls_chapter}/include>")
+eddy_add_extension(tls ${layer} "${tls_chapter}")
 target_link_libraries(eddy_tls INTERFACE eddy "$<BUILD_INTERFACE:eddy_openssl>"
                                          "$<INSTALL_INTERFACE:${EDDY_OPENSSL_FLAGS}>")
 

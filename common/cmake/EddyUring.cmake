@@ -4,14 +4,7 @@
 set(uring_chapter "${PROJECT_SOURCE_DIR}/chapters/16-io-uring")
 eddy_add_chapter("${uring_chapter}" ON_TOP_OF eddy_ch12 LAYER uring_layer)
 
-# The layer's objects again, to be linked with eddy::eddy in place of the other layers.
-add_library(eddy_uring STATIC $<TARGET_OBJECTS:${uring_layer}>)
-add_library(eddy::uring ALIAS eddy_uring)
-set_target_properties(eddy_uring PROPERTIES LINKER_LANGUAGE CXX EXPORT_NAME uring)
-if(NOT PROJECT_IS_TOP_LEVEL)
-    set_target_properties(eddy_uring PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()
-target_include_directories(eddy_uring SYSTEM INTERFACE "$<BUILD_INTERFACE:${uring_chapter}/include>")
+eddy_add_extension(uring ${uring_layer} "${uring_chapter}")
 target_link_libraries(eddy_uring INTERFACE eddy)
 
 set(has_liburing "")
