@@ -3,6 +3,9 @@
 #include <sys/stat.h>
 
 #include <deque>
+#include <map>
+#include <sstream>
+#include <thread>
 
 #include "process/files.hpp"
 #include "served.hpp"
@@ -115,6 +118,33 @@ TEST_CASE_FIXTURE(WebFixture, "the web server serves no path outside its folder"
         CHECK_MESSAGE(get(uri).status == "404", uri);
     }
     CHECK(get("/a%20folder/inside").body == "0123456789");
+}
+
+TEST_CASE_FIXTURE(WebFixture, "a rename elsewhere does not change the answer for a path with ..") {
+    create_symlink("../ten.txt", site / "a folder/inside");
+    writeFile(folder.path() / "here", "");
+    const std::jthread renamer{[this](const std::stop_token& stop) {
+        fs::path from = folder.path() / "here";
+        fs::path to = folder.path() / "there";
+        for (; !stop.stop_requested(); std::swap(from, to)) {
+            rename(from, to);
+        }
+    }};
+    std::string requests;
+    for (int i = 0; i < 50; ++i) {
+        requests += request("HEAD /a%20folder/inside") + request("HEAD /a%20folder/../../secret");
+    }
+    std::map<std::string, int> statuses;
+    for (int i = 0; i < 40; ++i) {
+        std::istringstream replies{repliesTo(requests)};
+        for (std::string line; std::getline(replies, line);) {
+            if (line.starts_with("HTTP/1.1 ")) {
+                ++statuses[line.substr(9, 3)];
+            }
+        }
+    }
+    CHECK(statuses["200"] == 2000);
+    CHECK(statuses["404"] == 2000);
 }
 
 TEST_CASE_FIXTURE(WebFixture, "the web server honours a range, and a date") {
