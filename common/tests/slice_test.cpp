@@ -1,27 +1,13 @@
 #include <atomic>
 #include <thread>
 
+#include "testing/counting_allocator.hpp"
 #include "testing/test.hpp"
 
 namespace eddy::testing {
 namespace {
 
 static_assert(sizeof(ByteBuf) <= 32, "a Message must hold one without allocating");
-
-struct CountingAllocator final : ByteBufAllocator {
-    char* allocate(std::size_t size) override {
-        bytesOut += size;
-        return new char[size];
-    }
-
-    // NOLINTNEXTLINE(readability-non-const-parameter): the base class gives the signature
-    void deallocate(char* memory, std::size_t size) noexcept override {
-        bytesOut -= size;
-        delete[] memory;
-    }
-
-    std::atomic<std::size_t> bytesOut = 0;
-};
 
 TEST_CASE("a slice has the same bytes, and positions of its own") {
     ByteBuf whole = ByteBuf::copyOf("-hello world");

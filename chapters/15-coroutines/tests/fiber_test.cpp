@@ -221,6 +221,13 @@ TEST_CASE_FIXTURE(FiberFixture, "a loop that is shutting down resumes nobody, bu
     CHECK(events.take() == Lines{"A gone", "A cancelled"});
 }
 
+TEST_CASE_FIXTURE(FiberFixture, "a loop that has terminated with no warning resumes nobody") {
+    stage.start("A", listen("A", bell));
+    loop->terminate();
+    bell.ring();
+    CHECK(events.take() == Lines{});
+}
+
 TEST_CASE_FIXTURE(FiberFixture, "a turn on one thread does not hold up a fiber on another") {
     NioEventLoopGroup group{1};
     const auto elsewhere = [&] {

@@ -1,12 +1,14 @@
 #include <eddy/detail/uring_reader.hpp>
-#include <eddy/pooled_byte_buf_allocator.hpp>
 
 #include "ring_fixture.hpp"
+#include "testing/counting_allocator.hpp"
 
 namespace eddy::testing {
 namespace {
 
 const std::string kComplete = "P channelReadComplete";
+
+CountingAllocator inputAllocator;
 
 std::string got(const std::string& text) {
     return "P channelRead \"" + text + "\"";
@@ -26,9 +28,7 @@ public:
     }
     bool isInputShutdown() const noexcept override { return reader_.isInputShutdown(); }
     std::size_t unreadBytes() const noexcept override { return reader_.heldBytes(); }
-    ByteBufAllocator& allocator() const noexcept override {
-        return PooledByteBufAllocator::instance();
-    }
+    ByteBufAllocator& allocator() const noexcept override { return inputAllocator; }
 
 private:
     bool prepare() override { return reader_.prepare(); }
@@ -91,6 +91,14 @@ TEST_CASE_FIXTURE(Receiving, "a handler that keeps a message does not keep the r
     play([this] { ring.bring("mine"); });
     CHECK(runOn(loop, [this] { return ring.complaints(); }) == Lines{});
     CHECK(kept.view() == "mine");
+}
+
+TEST_CASE_FIXTURE(Receiving, "a message's memory is from the transport's allocator") {
+    ByteBuf kept;
+    onRead = [&kept](auto&, Message&& message) { kept = std::move(message.as<ByteBuf>()); };
+    const std::size_t before = inputAllocator.bytesOut;
+    play([this] { ring.bring("mine"); });
+    CHECK(inputAllocator.bytesOut >= before + 4);
 }
 
 TEST_CASE_FIXTURE(Receiving, "a receive that ends by itself is made again, and its bytes count") {

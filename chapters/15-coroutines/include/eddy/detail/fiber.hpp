@@ -38,7 +38,7 @@ public:
     void call(FramePtr callee) noexcept;
 
     /// Gives it a turn, in which it runs until it waits or ends. That is at once, unless this call
-    /// comes from within some fiber's turn. A loop that is shutting down gives no more turns.
+    /// comes from within some fiber's turn. A loop that `isEnding` gives no more turns.
     void wake() noexcept;
 
     /// Like `wake`, but the turn destroys its frames, innermost first, even in a shutdown.
