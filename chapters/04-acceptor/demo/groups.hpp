@@ -7,11 +7,14 @@
 namespace eddy::ch04 {
 
 /// A server's loops, named for what they do. The boss is declared last so that it stops first.
-struct Groups {
-    explicit Groups(std::size_t workerCount) : workers{workerCount, {.name = "worker"}} {}
+template <typename Group>
+struct GroupsOf {
+    explicit GroupsOf(std::size_t workerCount) : workers{workerCount, {.name = "worker"}} {}
 
-    NioEventLoopGroup workers;
-    NioEventLoopGroup boss{1, {.name = "boss"}};
+    Group workers;
+    Group boss{1, {.name = "boss"}};
 };
+
+using Groups = GroupsOf<NioEventLoopGroup>;
 
 }  // namespace eddy::ch04

@@ -112,15 +112,7 @@ void NioClientTransport::dropFailedSocket() {
 // lab: end attempt
 
 SocketFile NioClientTransport::bindToSource(Socket& fresh) const {
-    if (!source_) {
-        return {};
-    }
-    if (source_->address.family() != target_.family()) {
-        throw ConnectException{
-            std::make_error_code(std::errc::address_family_not_supported),
-            "connect " + target_.toString() + " from " + source_->address.toString()};
-    }
-    return SocketFile::bind(fresh, source_->address);
+    return source_ ? bindLocal(fresh, source_->address, target_) : SocketFile{};
 }
 
 void NioClientTransport::doClose(Task done) {

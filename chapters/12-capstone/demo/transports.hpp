@@ -4,9 +4,7 @@
 #include <memory>
 #include <string>
 
-#include <eddy/server_bootstrap.hpp>
-
-#include "loop_probes.hpp"
+#include "demo_server.hpp"
 
 namespace eddy::ch12 {
 
@@ -28,23 +26,18 @@ class ServerOn final : public AnyServer {
 public:
     ServerOn(const ChannelInitializer::Function& initChild, std::size_t workers,
              const SocketAddress& address)
-        : workers_{workers, {.name = "worker"}},
-          listener_{ch02::resultOf(
-              ServerBootstrap{boss_, workers_}.channel<ServerKind>().childHandler(initChild).bind(
-                  address))} {}
+        : server_{initChild, workers, address} {}
 
     static std::unique_ptr<AnyServer> start(const ChannelInitializer::Function& initChild,
                                             std::size_t workers, const SocketAddress& address) {
         return std::make_unique<ServerOn>(initChild, workers, address);
     }
 
-    Channel& listener() const noexcept override { return *listener_; }
-    EventLoop& worker() override { return workers_.at(0); }
+    Channel& listener() const noexcept override { return server_.listener(); }
+    EventLoop& worker() override { return server_.worker(); }
 
 private:
-    Group workers_;
-    Group boss_{1, {.name = "boss"}};
-    std::shared_ptr<Channel> listener_;
+    ch05::DemoServer<ServerKind, Group> server_;
 };
 
 using StartServer = std::unique_ptr<AnyServer> (*)(const ChannelInitializer::Function& initChild,

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <eddy/detail/connector.hpp>
+#include <eddy/detail/local_address.hpp>
 #include <eddy/detail/trace.hpp>
 #include <eddy/detail/uring_client.hpp>
 
@@ -29,12 +29,7 @@ void UringClient::connect(const SocketAddress& remote, const Promise<void>& prom
 void UringClient::dial(Duration pauseIfNoRoom) {
     try {
         Socket fresh = socket().fresh(target_.family());
-        if (source_.family() != AF_UNSPEC && source_.family() != target_.family()) {
-            throw refusal(std::make_error_code(std::errc::address_family_not_supported),
-                          " from " + source_.toString());
-        }
-        SocketFile file =
-            source_.family() == AF_UNSPEC ? SocketFile{} : SocketFile::bind(fresh, source_);
+        SocketFile file = bindLocal(fresh, source_, target_);
         const std::error_code error = fresh.startConnect(target_);
         if (!error) {
             socket().use(std::move(fresh));
@@ -112,8 +107,8 @@ void UringClient::conclude() {
     announceActive();
 }
 
-ConnectException UringClient::refusal(std::error_code error, const std::string& more) const {
-    return {error, "connect " + target_.toString() + more};
+ConnectException UringClient::refusal(std::error_code error) const {
+    return {error, "connect " + target_.toString()};
 }
 
 bool UringClient::hasOperationInKernel() const noexcept {

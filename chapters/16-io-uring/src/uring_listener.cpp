@@ -91,7 +91,7 @@ void UringListener::deliverChild(Socket socket) {
 
 // The connection that could not be accepted is still waiting, so to ask again would fail at once.
 void UringListener::reportFailure() {
-    const std::chrono::seconds length{1};
+    const Duration length = NioMessageUnsafe::kPauseAfterFailure;
     loop()->schedule([pause = pauseReading()]() mutable { pause.release(); }, length);
     owner().onError(std::exchange(failure_, nullptr));
 }

@@ -24,9 +24,11 @@ public:
     /// Even in a flood of connections, the loop gets to its other keys and its tasks.
     static constexpr std::size_t kMaxAcceptsPerPass = 16;
 
+    static constexpr Duration kPauseAfterFailure = std::chrono::seconds{1};
+
     /// After a failure it stops accepting for `pause`. With a pause of zero, it spins.
     NioMessageUnsafe(TransportOwner& owner, ChildFactory makeChild,
-                     Duration pause = std::chrono::seconds{1});
+                     Duration pause = kPauseAfterFailure);
 
     void serve(OptionRequest& request) override;
 

@@ -6,12 +6,10 @@
 #include <string>
 
 #include <eddy/channel.hpp>
+#include <eddy/detail/local_address.hpp>
 #include <eddy/detail/resolver.hpp>
 
 namespace eddy::detail {
-
-/// How `Bootstrap::localAddress` reaches a transport.
-inline constexpr ChannelOption<SocketAddress> kLocalAddress{"kLocalAddress"};
 
 /// Sees one `Bootstrap::connect` through: the look-up, each address in turn, and the time-out.
 /// It keeps itself alive until its promise is complete. The channel's loop only.

@@ -31,7 +31,7 @@ private:
     void dial(Duration pauseIfNoRoom);
     void conclude();
     void abandonSocket();
-    ConnectException refusal(std::error_code error, const std::string& more = {}) const;
+    ConnectException refusal(std::error_code error) const;
 
     Promise<void> attempt_;
     Delay timeout_ = std::chrono::seconds{30};
