@@ -107,7 +107,9 @@ TEST_CASE_FIXTURE(UnixDomainFixture,
     Socket listening = Socket::listeningOn(path);
     const SocketAddress local = address("client");
     const std::shared_ptr<Channel> client = resultOf(bootstrap.localAddress(local).connect(path));
-    CHECK(listening.accept()->remote == local);
+    const auto accepted = listening.accept();  // kept, or the client would close by itself
+    CHECK(accepted->remote == local);
+    settle(*loop);
     CHECK(std::filesystem::exists(local.path()));
     resultOf(client->close());
     CHECK_FALSE(std::filesystem::exists(local.path()));
