@@ -98,7 +98,7 @@ TEST_CASE_FIXTURE(Receiving, "a message's memory is from the transport's allocat
     onRead = [&kept](auto&, Message&& message) { kept = std::move(message.as<ByteBuf>()); };
     const std::size_t before = inputAllocator.bytesOut;
     play([this] { ring.bring("mine"); });
-    CHECK(inputAllocator.bytesOut >= before + 4);
+    CHECK(inputAllocator.bytesOut.load() >= before + 4);
 }
 
 TEST_CASE_FIXTURE(Receiving, "a receive that ends by itself is made again, and its bytes count") {
