@@ -223,9 +223,12 @@ TEST_CASE_FIXTURE(FiberFixture, "a loop that is shutting down resumes nobody, bu
 
 TEST_CASE_FIXTURE(FiberFixture, "a loop that has terminated with no warning resumes nobody") {
     stage.start("A", listen("A", bell));
-    loop->terminate();
-    bell.ring();
-    CHECK(events.take() == Lines{});
+    loop->execute([this] {
+        bell.ring();
+        events.add("rung");
+    });
+    loop->terminate();  // it closes its queue, and then runs what is in it
+    CHECK(events.take() == Lines{"rung"});
 }
 
 TEST_CASE_FIXTURE(FiberFixture, "a turn on one thread does not hold up a fiber on another") {
