@@ -62,7 +62,7 @@ template <typename Stop>
 void showStop(Stop stop) {
     constexpr std::size_t kReply = 16 * kMiB;
     ChannelGroup everything;
-    ch07::Server server{[&everything](Channel& child) {
+    const ch07::Server server{[&everything](Channel& child) {
         everything.add(child);
         child.writeAndFlush(ByteBuf::copyOf(pattern(kReply)), child.newPromise());
     }};
@@ -102,7 +102,7 @@ void serve(demo::Serving& serving, std::size_t workers, Duration idleTime, Durat
         everything.add(child);
         addIdleEcho(child, idleTime);
     };
-    ch07::Server server{initChild, workers, serving.address()};
+    const ch07::Server server{initChild, workers, serving.address()};
     everything.add(server.listener());
     serving.runUntilStopped(server.address());
     everything.drain(drainTime).sync();
